@@ -1,0 +1,6 @@
+// Answers each line of solc's standard JSON on stdin with one line on stdout, so that the compiler loads only once.
+const solc = require(process.argv[1]);
+const compile = solc.compileStandardWrapper || solc.compile;
+require("readline")
+  .createInterface({ input: process.stdin })
+  .on("line", (input) => process.stdout.write(JSON.stringify(JSON.parse(compile(input))) + "\n"));
