@@ -1,0 +1,104 @@
+package natspec
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"sync"
+
+	"github.com/Masterminds/semver/v3"
+
+	"solnotice/analysis/syntax"
+)
+
+// Version is a release of solc. Versions compare with < and >: 0.6.12 is 6_012.
+type Version int
+
+// The releases that changed how solc reads docs. Each is the first to behave as its name says.
+const (
+	CarriageReturnEndsLine Version = 4_025
+	ConstructorNotices     Version = 5_000
+	ParamNameIsIdentifier  Version = 5_009 // before it, the name after @param runs to the next space
+	CRLFJoinsRun           Version = 5_012
+	ReturnTagsChecked      Version = 6_000
+	BlankLineEndsRun       Version = 6_009
+	VariableNotices        Version = 6_009
+	EventNotices           Version = 6_011
+	AutomaticInheritance   Version = 6_011
+	BannersAreNotDocs      Version = 6_011 // `////` and `/***`
+	TagMayEndDoc           Version = 6_011
+	InheritdocTag          Version = 6_012
+	StrictTags             Version = 7_000 // no @author on functions, no @title on variables
+	NoReturnOnModifiers    Version = 7_006
+	CustomTags             Version = 8_002
+	PrivateVariableNotices Version = 8_004 // allowed again, after 0.7.0 refused them
+	SeveralGetterReturns   Version = 8_005
+	OptionalOverride       Version = 8_008 // implementing an interface needs no `override`
+
+	// Latest is the newest release known. Later ones are taken to read docs as it does.
+	Latest Version = 8_039
+)
+
+// lastPatches holds the final release of each series.
+var lastPatches = []Version{4_026, 5_017, 6_012, 7_006, Latest}
+
+func (v Version) String() string {
+	return fmt.Sprintf("%d.%d.%d", v/1_000_000, v/1_000%1_000, v%1_000)
+}
+
+// ParseVersion reads a version such as "0.8.24" or "v0.8.24+commit.e11b9ed9".
+func ParseVersion(text string) (Version, bool) {
+	v, err := semver.NewVersion(text)
+	if err != nil || max(v.Major(), v.Minor(), v.Patch()) >= 1_000 {
+		return 0, false
+	}
+	return Version(v.Major()*1_000_000 + v.Minor()*1_000 + v.Patch()), true
+}
+
+// Allowed returns the known releases that satisfy every pragma of the file, oldest first.
+// A pragma that cannot be read allows all. When no release is left, the result holds only Latest.
+func Allowed(file *syntax.File) []Version {
+	var constraints []*semver.Constraints
+	seen := map[string]bool{} // a flattened file repeats its pragmas
+	for _, pragma := range file.Versions {
+		if seen[pragma] {
+			continue
+		}
+		seen[pragma] = true
+		if c, err := semver.NewConstraint(unspacedOperator().ReplaceAllString(pragma, "$1 $2")); err == nil {
+			constraints = append(constraints, c)
+		}
+	}
+	var allowed []Version
+	for _, last := range lastPatches {
+		for v := last - last%1_000; v <= last; v++ {
+			release := semver.New(0, uint64(v/1_000), uint64(v%1_000), "", "")
+			if !slices.ContainsFunc(constraints, func(c *semver.Constraints) bool { return !c.Check(release) }) {
+				allowed = append(allowed, v)
+			}
+		}
+	}
+	if len(allowed) == 0 {
+		return []Version{Latest}
+	}
+	return allowed
+}
+
+// solc accepts `>=0.4.22<0.6.0`.
+var unspacedOperator = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`([0-9xX*])([<>=^~])`) })
+
+// Publishes reports whether this release would put a notice on the declaration into userdoc.
+func (v Version) Publishes(decl *syntax.Decl) bool {
+	switch decl.Kind {
+	case syntax.Function:
+		return decl.IsPublic()
+	case syntax.Variable:
+		return v >= VariableNotices && decl.Parent != nil && decl.Visibility == "public"
+	case syntax.Constructor, syntax.Contract, syntax.Interface, syntax.Library:
+		return v >= ConstructorNotices
+	case syntax.Event:
+		return v >= EventNotices
+	default:
+		return decl.Kind == syntax.Error
+	}
+}

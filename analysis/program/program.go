@@ -1,0 +1,123 @@
+// Package program joins files into a program: it follows imports, resolves names, and works out overrides and
+// inherited docs as solc does. It reads a file only when an answer depends on it.
+package program
+
+import (
+	"io/fs"
+	"slices"
+	"sync"
+
+	"solnotice/analysis/natspec"
+	"solnotice/analysis/syntax"
+)
+
+// Source supplies a program's files. Its methods may be called from several goroutines.
+type Source interface {
+	// Read parses the file at a path.
+	Read(path string) (*syntax.File, error)
+	// Resolve returns the path of the file that an import names.
+	Resolve(from, importPath string) (string, bool)
+	// SolcVersion returns the compiler version configured for a file, or "".
+	SolcVersion(path string) string
+	// IsOwn reports whether findings are given for a file, as they are not for a dependency.
+	IsOwn(path string) bool
+}
+
+// Program answers questions about one unchanging set of files, and remembers its answers.
+// It is safe for concurrent use. The slices that it returns are shared: do not change them.
+type Program struct {
+	source Source
+
+	files      memo[string, func() (*syntax.File, error)]
+	imports    memo[*syntax.File, []func() (*syntax.File, error)]
+	versions   memo[*syntax.File, []natspec.Version]
+	scopes     memo[*syntax.File, *fileScope]
+	names      memo[fileName, binding]
+	contracts  memo[*syntax.Decl, *contract]
+	orders     memo[*contract, []*syntax.Decl]
+	overridden memo[*syntax.Decl, []*syntax.Decl]
+	ownDocs    memo[*syntax.Decl, *natspec.Doc]
+	docs       memo[*syntax.Decl, Docs]
+}
+
+// New returns a program over a source.
+func New(source Source) *Program { return &Program{source: source} }
+
+// Single returns a program of one file, such as a flattened contract. It never reads the disk.
+func Single(file *syntax.File) *Program { return New(singleFile{file}) }
+
+type singleFile struct{ file *syntax.File }
+
+func (s singleFile) Read(path string) (*syntax.File, error) {
+	if path != s.file.Path {
+		return nil, &fs.PathError{Op: "read", Path: path, Err: fs.ErrNotExist}
+	}
+	return s.file, nil
+}
+func (singleFile) Resolve(string, string) (string, bool) { return "", false }
+func (singleFile) SolcVersion(string) string             { return "" }
+func (singleFile) IsOwn(string) bool                     { return true }
+
+// File returns the file at a path, reading it once.
+func (p *Program) File(path string) (*syntax.File, error) {
+	return p.files.get(path, func() func() (*syntax.File, error) {
+		return sync.OnceValues(func() (*syntax.File, error) { return p.source.Read(path) })
+	})()
+}
+
+// IsOwn reports whether a file is the user's own, not a dependency.
+func (p *Program) IsOwn(file *syntax.File) bool { return p.source.IsOwn(file.Path) }
+
+// Imported returns the file that file.Imports[index] names. The error is fs.ErrNotExist when there is none.
+func (p *Program) Imported(file *syntax.File, index int) (*syntax.File, error) {
+	return p.imports.get(file, func() []func() (*syntax.File, error) {
+		loaders := make([]func() (*syntax.File, error), len(file.Imports))
+		for i, directive := range file.Imports {
+			loaders[i] = sync.OnceValues(func() (*syntax.File, error) {
+				path, ok := p.source.Resolve(file.Path, directive.Path)
+				if !ok {
+					return nil, fs.ErrNotExist
+				}
+				return p.File(path)
+			})
+		}
+		return loaders
+	})[index]()
+}
+
+// Version returns the compiler that a file is read by: the configured one, else the newest that its pragmas allow.
+func (p *Program) Version(file *syntax.File) natspec.Version {
+	versions := p.Versions(file)
+	return versions[len(versions)-1]
+}
+
+// Versions returns every compiler that may build a file, oldest first. An edit should compile with them all.
+func (p *Program) Versions(file *syntax.File) []natspec.Version {
+	return p.versions.get(file, func() []natspec.Version {
+		allowed := natspec.Allowed(file)
+		// A configured version that the pragma refuses cannot be the one that builds this file.
+		configured, ok := natspec.ParseVersion(p.source.SolcVersion(file.Path))
+		if ok && slices.Contains(allowed, min(configured, natspec.Latest)) {
+			return []natspec.Version{configured}
+		}
+		return allowed
+	})
+}
+
+// memo remembers answers. It holds no lock while computing one, so answers may depend on each other;
+// when two goroutines race, both get the first that was stored.
+type memo[K comparable, V any] struct{ values sync.Map }
+
+func (m *memo[K, V]) get(key K, compute func() V) V {
+	if value, ok := m.load(key); ok {
+		return value
+	}
+	value, _ := m.values.LoadOrStore(key, compute())
+	return value.(V)
+}
+
+func (m *memo[K, V]) load(key K) (V, bool) {
+	value, ok := m.values.Load(key)
+	typed, _ := value.(V)
+	return typed, ok
+}
