@@ -3,6 +3,11 @@
 // Everything that it hands out is immutable and safe to share between goroutines. Offsets are bytes into File.Text.
 package syntax
 
+import (
+	"iter"
+	"sync"
+)
+
 // Span is a half-open range of bytes.
 type Span struct{ Start, End int }
 
@@ -21,6 +26,24 @@ type File struct {
 	Decls    []*Decl   // top level, in source order
 	Comments []Comment // all of them, in source order
 	Errors   []Span    // syntax errors outside function bodies
+
+	trees sync.Map // from Span to *Node
+}
+
+// All yields every declaration in source order, each contract before its members.
+func (f *File) All() iter.Seq[*Decl] {
+	return func(yield func(*Decl) bool) {
+		for _, decl := range f.Decls {
+			if !yield(decl) {
+				return
+			}
+			for _, member := range decl.Members {
+				if !yield(member) {
+					return
+				}
+			}
+		}
+	}
 }
 
 // Slice returns the text of a span.
@@ -29,7 +52,7 @@ func (f *File) Slice(s Span) string { return f.Text[s.Start:s.End] }
 // Import is one import directive.
 type Import struct {
 	Path     string
-	PathSpan Span
+	PathSpan Span     // with its quotes
 	Alias    string   // X in `import "p" as X` and `import * as X from "p"`
 	Symbols  []Symbol // `import {A, B as C} from "p"`
 }
@@ -65,6 +88,9 @@ const (
 	Using
 )
 
+// IsContract reports whether the kind is a contract, interface or library.
+func (k Kind) IsContract() bool { return k == Contract || k == Interface || k == Library }
+
 // Decl is a declaration at the top level or in a contract. Fields that do not apply to its kind are zero.
 type Decl struct {
 	Kind     Kind
@@ -88,10 +114,29 @@ type Decl struct {
 	Override   bool
 	Overrides  []string // the names in override(A, Pkg.B)
 	Modifiers  []Invocation
-	Body       Span // with its braces; empty when there is none
+	Body       Span // of a function, modifier or contract, with its braces; empty when there is none
 	Value      Span // a variable's initial value
 
+	Attached []string // the functions in `using {f, Lib.g} for T`, which has no Name
+	Global   bool     // of a Using
+
 	Broken bool // a syntax error outside its body and members means that the fields may be incomplete
+}
+
+// IsPublic reports whether a function, constructor or variable can be reached from outside its contract.
+// A function with no visibility is public, as in 0.4, unless it is free or still being typed.
+func (d *Decl) IsPublic() bool {
+	if d.Parent == nil {
+		return false
+	}
+	switch d.Kind {
+	case Variable:
+		return d.Visibility == "public"
+	case Function, Constructor, Fallback, Receive:
+		unwritten := d.Visibility == "" && (!d.Broken || d.Kind != Function || d.Parent.Kind == Interface)
+		return unwritten || d.Visibility == "public" || d.Visibility == "external"
+	}
+	return false
 }
 
 // Invocation is a base contract or a modifier, with the arguments passed to it.

@@ -1,0 +1,165 @@
+package syntax
+
+import (
+	"fmt"
+	"strings"
+)
+
+// source is a file's code tokens, with what it takes to find declarations among them in half-typed code.
+type source struct {
+	text   string
+	tokens []codeToken
+	// surplus is the number of `{` less the number of `}`. Indentation may overrule braces only when it is not zero.
+	surplus int
+}
+
+type codeToken struct {
+	start, end int32
+	indent     int32 // of its line
+	closer     int32 // for `{`, the index of its `}`; zero when it is never closed
+	kind       TokenKind
+	opensLine  bool
+}
+
+// newSource lexes a file, and records its comments in it.
+func newSource(file *File) (*source, error) {
+	s := &source{text: file.Text, tokens: make([]codeToken, 0, len(file.Text)/12)}
+	var indent int32
+	opensLine, previousEnd := true, 0
+	for token := range scan(s.text, Span{0, len(s.text)}) {
+		gap := s.text[previousEnd:token.Span.Start]
+		if i := strings.LastIndexAny(gap, "\r\n"); i >= 0 {
+			opensLine, indent = true, int32(len(gap[i+1:])+3*strings.Count(gap[i+1:], "\t"))
+		}
+		previousEnd = token.Span.End
+		if token.Kind == TokenComment {
+			text := file.Slice(token.Span)
+			file.Comments = append(file.Comments, Comment{token.Span, text})
+			if text[1] == '*' && !strings.HasSuffix(text[2:], "*/") {
+				file.Errors = append(file.Errors, token.Span)
+			}
+			continue
+		}
+		s.tokens = append(s.tokens, codeToken{
+			start: int32(token.Span.Start), end: int32(token.Span.End), indent: indent, kind: token.Kind, opensLine: opensLine,
+		})
+		opensLine = false
+	}
+	return s, s.matchBraces()
+}
+
+// at returns the text of token i, or "" when there is none.
+func (s *source) at(i int) string {
+	if i < 0 || i >= len(s.tokens) {
+		return ""
+	}
+	return s.text[s.tokens[i].start:s.tokens[i].end]
+}
+
+// span covers the tokens from first up to end, of which there is at least one.
+func (s *source) span(first, end int) Span {
+	return Span{int(s.tokens[first].start), int(s.tokens[end-1].end)}
+}
+
+// matchBraces pairs braces. A keyword that must open a declaration leaves the blocks around it unclosed.
+func (s *source) matchBraces() error {
+	const none = -1
+	var open []int
+	assembly := none // how many braces were open at `assembly`
+	brackets := 0
+	for i := range s.tokens {
+		switch s.at(i) {
+		case "{":
+			s.surplus++
+			open = append(open, i)
+		case "}":
+			s.surplus--
+			if n := len(open) - 1; n >= 0 {
+				s.tokens[open[n]].closer = int32(i)
+				open = open[:n]
+			}
+			if len(open) <= assembly {
+				assembly = none
+			}
+		case "(", "[":
+			brackets++
+		case ")", "]":
+			brackets = max(brackets-1, 0)
+		case ";":
+			brackets = 0
+		case "assembly":
+			if assembly == none {
+				assembly = len(open)
+			}
+		default:
+			if s.mustOpenDeclaration(i) && (assembly == none || s.at(i) == "function" && !s.opensYulFunction(i)) {
+				open, assembly, brackets = open[:0], none, 0
+			}
+		}
+		if len(open)+brackets > MaxNesting {
+			line, _ := NewLines(s.text).Position(int(s.tokens[i].start))
+			return fmt.Errorf("line %d: %w", line, ErrTooDeep)
+		}
+	}
+	return nil
+}
+
+// opensYulFunction reports whether `function name` at i goes on with untyped parameters and no attributes.
+func (s *source) opensYulFunction(i int) bool {
+	i += len([]string{"function", "name", "("})
+	for s.at(i+1) == "," {
+		i += 2
+	}
+	if s.at(i) != ")" {
+		i++
+	}
+	return s.at(i) == ")" && (s.at(i+1) == "{" || s.at(i+1) == "->")
+}
+
+// mustOpenDeclaration reports whether token i can be nothing but the start of a declaration, outside assembly.
+func (s *source) mustOpenDeclaration(i int) bool {
+	switch s.at(i) {
+	case "function", "modifier", "event", "struct", "enum", "interface", "library":
+		return s.isName(i + 1)
+	case "contract":
+		return s.isName(i+1) && s.at(i-1) != "abstract"
+	case "abstract":
+		return s.at(i+1) == "contract"
+	}
+	return false
+}
+
+// opensDeclaration reports whether token i, met in the middle of a declaration's head, starts another one.
+func (s *source) opensDeclaration(i int) bool {
+	previous := s.at(i - 1)
+	switch s.at(i) {
+	case "pragma", "import", "using", "modifier", "event", "struct", "enum":
+		return previous != "."
+	case "error":
+		return s.isName(i+1) && s.at(i+2) == "("
+	case "type":
+		return s.isName(i+1) && s.at(i+2) == "is"
+	case "constructor", "fallback", "receive":
+		return s.at(i+1) == "(" && s.tokens[i].opensLine && previous != "."
+	case "function":
+		return s.at(i+1) != "(" || s.tokens[i].opensLine && !strings.Contains(" ( , => for { ; new ", " "+previous+" ")
+	}
+	return s.mustOpenDeclaration(i)
+}
+
+func (s *source) isName(i int) bool {
+	if i >= len(s.tokens) || s.tokens[i].kind != TokenWord {
+		return false
+	}
+	switch s.at(i) {
+	case "function", "modifier", "event", "struct", "enum", "contract", "interface", "library", "abstract",
+		"pragma", "import", "using", "mapping", "is":
+		return false
+	}
+	return true
+}
+
+// dedents reports whether token i opens a line that is indented no deeper than that of token first.
+func (s *source) dedents(i, first int) bool {
+	return s.tokens[i].opensLine && s.tokens[i].indent <= s.tokens[first].indent
+}

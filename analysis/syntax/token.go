@@ -1,0 +1,155 @@
+package syntax
+
+import (
+	"iter"
+	"slices"
+	"strings"
+	"unicode/utf8"
+)
+
+// TokenKind says what a token is.
+type TokenKind uint8
+
+// The kinds of token.
+const (
+	TokenWord    TokenKind = iota + 1 // a name or a keyword
+	TokenNumber                       // without its unit
+	TokenString                       // with its quotes and any hex or unicode prefix
+	TokenPunct                        // a whole operator, a bracket, or a character that Solidity does not allow
+	TokenComment                      // with its delimiters
+)
+
+// Token is one lexical token.
+type Token struct {
+	Kind TokenKind
+	Span Span
+}
+
+const byteOrderMark = "\uFEFF"
+
+// Tokens splits any text into tokens. Only white space and a leading BOM lie between them. An unclosed string ends
+// with its line, and an unclosed block comment with the text.
+func Tokens(text string) []Token {
+	return slices.AppendSeq(make([]Token, 0, len(text)/8), scan(text, Span{0, len(text)}))
+}
+
+func scan(text string, within Span) iter.Seq[Token] {
+	return func(yield func(Token) bool) {
+		at := within.Start
+		if at == 0 && strings.HasPrefix(text[:within.End], byteOrderMark) {
+			at = len(byteOrderMark)
+		}
+		for at < within.End {
+			if c := text[at]; c == ' ' || c == '\n' || c == '\t' || c == '\r' {
+				at++
+				continue
+			}
+			kind, length := firstToken(text[at:within.End])
+			if !yield(Token{kind, Span{at, at + length}}) {
+				return
+			}
+			at += length
+		}
+	}
+}
+
+func firstToken(s string) (TokenKind, int) {
+	switch c := s[0]; {
+	case isDigit(c), c == '.' && len(s) > 1 && isDigit(s[1]):
+		return TokenNumber, numberLength(s)
+	case isWordByte(c):
+		n := skip(s, 0, isWordByte)
+		if n < len(s) && isQuote(s[n]) && (s[:n] == "hex" || s[:n] == "unicode") {
+			length, _ := stringLength(s[n:])
+			return TokenString, n + length
+		}
+		return TokenWord, n
+	case isQuote(c):
+		length, _ := stringLength(s)
+		return TokenString, length
+	case strings.HasPrefix(s, "//"):
+		return TokenComment, lineCommentLength(s)
+	case strings.HasPrefix(s, "/*"):
+		if n := strings.Index(s[2:], "*/"); n >= 0 {
+			return TokenComment, n + len("/**/")
+		}
+		return TokenComment, len(s)
+	}
+	return TokenPunct, punctLength(s)
+}
+
+func isDigit(c byte) bool { return '0' <= c && c <= '9' }
+func isQuote(c byte) bool { return c == '"' || c == '\'' }
+
+func isWordByte(c byte) bool {
+	return 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' || isDigit(c) || c == '_' || c == '$'
+}
+
+func skip(s string, from int, while func(byte) bool) int {
+	for from < len(s) && while(s[from]) {
+		from++
+	}
+	return from
+}
+
+func numberLength(s string) int {
+	n := skip(s, 0, isWordByte)
+	if strings.HasPrefix(s, "0x") {
+		return n
+	}
+	digitAfter := func(c byte) bool { return n+1 < len(s) && s[n] == c && isDigit(s[n+1]) }
+	if digitAfter('.') {
+		n = skip(s, n+1, isWordByte)
+	}
+	if (s[n-1] == 'e' || s[n-1] == 'E') && digitAfter('-') {
+		n = skip(s, n+1, isWordByte)
+	}
+	return n
+}
+
+// stringLength measures the literal that starts at the quote s[0].
+func stringLength(s string) (length int, closed bool) {
+	for i := 1; i < len(s); i++ {
+		switch s[i] {
+		case s[0]:
+			return i + 1, true
+		case '\n', '\r':
+			return i, false
+		case '\\':
+			i++
+			if strings.HasPrefix(s[i:], "\r\n") {
+				i++
+			}
+		}
+	}
+	return len(s), false
+}
+
+// lineCommentLength stops where solc does: at LF, VT, FF, CR, NEL, U+2028 and U+2029.
+func lineCommentLength(s string) int {
+	for i := 2; i < len(s); i++ {
+		switch c := s[i]; {
+		case '\n' <= c && c <= '\r':
+			return i
+		case c == 0xC2 || c == 0xE2:
+			if r, _ := utf8.DecodeRuneInString(s[i:]); r == '\u0085' || r == '\u2028' || r == '\u2029' {
+				return i
+			}
+		}
+	}
+	return len(s)
+}
+
+func punctLength(s string) int {
+	if len(s) > 1 && strings.IndexByte("=<>&|+-*", s[1]) >= 0 {
+		for n := min(4, len(s)); n > 1; n-- {
+			switch s[:n] {
+			case ">>>=", ">>>", ">>=", "<<=", ">>", "<<", ">=", "<=", "==", "!=", "&&", "||", "++", "--", "**",
+				"+=", "-=", "*=", "/=", "%=", "|=", "&=", "^=", "=>", "->", ":=":
+				return n
+			}
+		}
+	}
+	_, n := utf8.DecodeRuneInString(s)
+	return n
+}
