@@ -93,7 +93,7 @@ func (p *Program) addBase(c *contract, written syntax.Invocation, building map[*
 }
 
 func isContract(decl *syntax.Decl) bool {
-	return decl != nil && (decl.Kind == syntax.Contract || decl.Kind == syntax.Interface || decl.Kind == syntax.Library)
+	return decl != nil && decl.Kind.IsContract()
 }
 
 func namedLikeInterface(name string) bool {

@@ -1,0 +1,181 @@
+package rules
+
+import (
+	"slices"
+	"strings"
+
+	"solnotice/analysis/config"
+	"solnotice/analysis/natspec"
+	"solnotice/analysis/program"
+	"solnotice/analysis/syntax"
+)
+
+var unknownReference = Rule{
+	Name:     UnknownReference,
+	Severity: config.Warning,
+	Summary:  "A notice has a name in backticks that means nothing here.",
+	Explanation: markdown(`
+A wallet replaces a backticked expression with its value, and fails on a name that it does not know. The usual cause
+is a renamed parameter.
+
+´´´solidity
+/// @notice Sends ´amount´ tokens to ´to´.
+function transfer(address to, uint256 value) external;
+´´´
+
+An inherited notice is checked too, because ´@inheritdoc´ copies the base's parameter names as they are. There the
+finding is on the override: give it the base's names, or a notice of its own.
+
+People also use backticks for plain code style, so these are left alone:
+
+- parameters, return values, their structs' fields, anything in scope, and any name that the body uses;
+- Solidity's own words and types, and the name of a called function, as in ´approve()´;
+- the functions, events, errors and enum values of the file and of the files that it imports;
+- names that start with a capital, such as ´ETH´, unless a parameter is spelled much the same;
+- text that is not an expression, and notices that are not in userdoc.
+
+In an editor, a quick fix offers the likely name.`),
+	check: func(c *pass) {
+		nearby := &nearbyNames{program: c.program, file: c.file}
+		for decl := range c.file.All() {
+			if decl.Broken || decl.Kind.IsContract() || !c.version.Publishes(decl) {
+				continue
+			}
+			tags := c.program.Docs(decl).Find(natspec.TagNotice)
+			switch {
+			case len(tags) == 0:
+			case tags[0].From == decl:
+				checkOwnReferences(c, decl, referencesIn(tags), nearby)
+			case NeedsNotice(c.program, decl, c.config.Scope):
+				checkInheritedReferences(c, decl, tags[0].From, referencesIn(tags))
+			}
+		}
+	},
+}
+
+func checkOwnReferences(c *pass, decl *syntax.Decl, references []reference, nearby *nearbyNames) {
+	if len(references) == 0 {
+		return
+	}
+	params := program.Params(decl)
+	returns, _ := c.program.Returns(decl)
+	declared, mentioned := paramNames(params, returns), map[string]bool{}
+	for _, ref := range references {
+		mentioned[ref.name] = true
+	}
+	var used map[string]bool
+	for _, ref := range references {
+		if declared[ref.name] || isLanguageWord(ref.name) || c.program.InScope(c.file, decl.Parent, ref.name) {
+			continue
+		}
+		if used == nil {
+			used = namesUsedBy(c.program, decl)
+		}
+		likely := likelyParam(ref.name, params, mentioned)
+		misspelled := likely != "" && closest(ref.name, []string{likely}) != ""
+		if used[ref.name] || !misspelled && (isCapitalized(ref.name) || nearby.has(ref.name)) {
+			continue
+		}
+		message := "the notice of " + describe(decl) + " names " + quote(ref.name) + ", which is not a parameter or anything else in scope"
+		if likely == "" {
+			c.report(decl, ref.span, message)
+		} else {
+			c.report(decl, ref.span, message+"; did you mean "+likely+"?", replace("Change to `"+likely+"`", ref.span, likely))
+		}
+	}
+}
+
+// checkInheritedReferences looks only at the base's parameters. Any other name is the base's own affair.
+func checkInheritedReferences(c *pass, decl, from *syntax.Decl, references []reference) {
+	if len(references) == 0 {
+		return
+	}
+	params := program.Params(decl)
+	declared, mentioned := paramNames(params), map[string]bool{}
+	for _, ref := range references {
+		mentioned[ref.name] = true
+	}
+	for i, param := range from.Params[:min(len(from.Params), len(params))] {
+		if !mentioned[param.Name] || declared[param.Name] {
+			continue
+		}
+		here := "has no name here"
+		if params[i].Name != "" {
+			here = "is called " + quote(params[i].Name) + " here"
+		}
+		c.report(decl, decl.NameSpan, "the notice that "+describe(decl)+" inherits from "+describe(from.Parent)+
+			" names "+quote(param.Name)+", which "+here)
+	}
+}
+
+// namesUsedBy returns the words of a declaration's code, and the fields of the structs that it takes or returns.
+func namesUsedBy(p *program.Program, decl *syntax.Decl) map[string]bool {
+	names := map[string]bool{}
+	code := decl.File.Slice(decl.Span)
+	for _, token := range syntax.Tokens(code) {
+		if token.Kind == syntax.TokenWord {
+			names[code[token.Span.Start:token.Span.End]] = true
+		}
+	}
+	seen := map[*syntax.Decl]bool{}
+	var addFields func(in *syntax.Decl)
+	addFields = func(in *syntax.Decl) {
+		for _, param := range slices.Concat(in.Params, in.Returns, []syntax.Param{{Type: in.Type}}) {
+			names[param.Name] = true
+			t := param.Type
+			for t != nil && t.Elem != nil {
+				t = t.Elem
+			}
+			if t == nil || t.Kind != syntax.Named {
+				continue
+			}
+			if named := p.Lookup(in.File, in.Parent, t.Name); named != nil && !seen[named] {
+				seen[named] = true
+				addFields(named)
+			}
+		}
+	}
+	addFields(decl)
+	return names
+}
+
+// nearbyNames is what prose may mention without its being in scope. It is gathered on first need.
+type nearbyNames struct {
+	program *program.Program
+	file    *syntax.File
+	names   map[string]bool
+}
+
+func (n *nearbyNames) has(name string) bool {
+	if n.names == nil {
+		n.names = map[string]bool{}
+		files := map[*syntax.File]bool{n.file: true}
+		for i := range n.file.Imports {
+			if imported, err := n.program.Imported(n.file, i); err == nil {
+				files[imported] = true
+			}
+		}
+		for file := range files {
+			n.add(file)
+		}
+	}
+	return n.names[name]
+}
+
+func (n *nearbyNames) add(file *syntax.File) {
+	for decl := range file.All() {
+		if decl.Kind != syntax.Variable || decl.IsPublic() {
+			n.names[decl.Name] = true
+		}
+		if decl.Kind == syntax.Enum {
+			for _, value := range decl.Params {
+				n.names[value.Name] = true
+			}
+		}
+	}
+}
+
+func isCapitalized(name string) bool {
+	name = strings.TrimLeft(name, "_$")
+	return name == "" || name[0] < 'a'
+}
