@@ -1,0 +1,63 @@
+package workspace
+
+import (
+	"errors"
+	"io/fs"
+	"strings"
+
+	"solnotice/analysis/project"
+	"solnotice/analysis/safefile"
+	"solnotice/analysis/syntax"
+)
+
+var errWideText = errors.New("the file is saved as UTF-16 or UTF-32, which solc cannot read: save it as UTF-8")
+
+// source feeds a program from open buffers and the disk.
+type source struct {
+	workspace *Workspace
+	finder    *project.Finder
+	overlay   map[string]string
+}
+
+func (s *source) Read(path string) (file *syntax.File, err error) {
+	if text, open := s.overlay[path]; open {
+		file, err = s.workspace.buffers.parse(path, text, nil)
+	} else {
+		file, err = s.workspace.disk.read(path)
+	}
+	if err != nil {
+		if system, ok := errors.AsType[*fs.PathError](err); ok {
+			err = system.Err
+		}
+		return nil, &fs.PathError{Op: "cannot read", Path: path, Err: err}
+	}
+	return file, nil
+}
+
+func (s *source) Resolve(from, importPath string) (string, bool) {
+	return s.finder.Resolve(from, importPath)
+}
+
+func (s *source) SolcVersion(path string) string {
+	owner, err := s.finder.ProjectOf(path)
+	if err != nil {
+		return ""
+	}
+	return owner.SolcVersion
+}
+
+func (s *source) IsOwn(path string) bool { return s.finder.IsOwn(path) }
+
+func readText(path string) (string, error) {
+	text, err := safefile.Read(path, syntax.MaxSize)
+	if err == nil && isWide(text) {
+		return "", errWideText
+	}
+	return text, err
+}
+
+// isWide spots UTF-16 and UTF-32 by their BOM, or by the zero byte in a first ASCII character.
+func isWide(text string) bool {
+	start := text[:min(len(text), 2)]
+	return start == "\xff\xfe" || start == "\xfe\xff" || strings.Contains(start, "\x00")
+}
