@@ -132,7 +132,9 @@ func (d *Decl) IsPublic() bool {
 	switch d.Kind {
 	case Variable:
 		return d.Visibility == "public"
-	case Function, Constructor, Fallback, Receive:
+	case Constructor:
+		return d.Visibility != "internal" && !d.Parent.Abstract
+	case Function, Fallback, Receive:
 		unwritten := d.Visibility == "" && (!d.Broken || d.Kind != Function || d.Parent.Kind == Interface)
 		return unwritten || d.Visibility == "public" || d.Visibility == "external"
 	}

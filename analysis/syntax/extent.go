@@ -74,8 +74,9 @@ func (s *source) opensNamedArguments(brace, parens int) bool {
 // blockEnd finds the end of the block at brace, which belongs to the declaration at first.
 func (s *source) blockEnd(first, brace int) (end int, closed bool) {
 	if closer := int(s.tokens[brace].closer); closer > 0 {
-		tookContractsBrace := s.surplus > 0 && s.tokens[closer].opensLine && s.tokens[closer].indent < s.tokens[first].indent
-		if !tookContractsBrace {
+		deeper := s.tokens[closer].indent - s.tokens[first].indent
+		belongsToAnother := s.tokens[closer].opensLine && (s.surplus > 0 && deeper < 0 || s.surplus < 0 && deeper > 0)
+		if !belongsToAnother {
 			return closer + 1, true
 		}
 	}
@@ -83,7 +84,7 @@ func (s *source) blockEnd(first, brace int) (end int, closed bool) {
 		switch {
 		case s.at(end) == "}" && s.dedents(end, first) && s.tokens[end].indent == s.tokens[first].indent:
 			return end + 1, false
-		case s.dedents(end, first), s.mustOpenDeclaration(end) && !s.opensYulFunction(end):
+		case s.dedents(end, first), s.tokens[end].endsBlocks:
 			return end, false
 		}
 	}
@@ -91,10 +92,10 @@ func (s *source) blockEnd(first, brace int) (end int, closed bool) {
 }
 
 // nextLineOfItsOwn finds where a head has run into the declaration below it, which no keyword announced: at the first
-// word that opens a line no deeper than its own. It returns zero when there is none.
-func (s *source) nextLineOfItsOwn(e extent) int {
-	for i := e.first + 1; i < e.headEnd; i++ {
-		if s.tokens[i].kind == TokenWord && s.dedents(i, e.first) && !isAttribute(s.at(i)) {
+// word that opens a line no deeper than its own. It returns zero when there is none before end.
+func (s *source) nextLineOfItsOwn(first, end int) int {
+	for i := first + 1; i < end; i++ {
+		if s.tokens[i].kind == TokenWord && s.dedents(i, first) && !isAttribute(s.at(i)) {
 			return i
 		}
 	}
@@ -116,9 +117,5 @@ func isVisibility(word string) bool {
 // closesContract reports whether the `}` at i, met between members, ends the contract at first. When the file has too
 // many, one that is indented like a member is the remains of a block whose `{` is not typed yet.
 func (s *source) closesContract(i, first int) bool {
-	if s.surplus < 0 && s.tokens[i].indent > s.tokens[first].indent {
-		s.surplus++
-		return false
-	}
-	return true
+	return s.surplus >= 0 || s.tokens[i].indent <= s.tokens[first].indent
 }

@@ -45,6 +45,9 @@ type reader struct {
 	*source
 	file  *File
 	trees *treeParser
+	// tangledUntil is the end of the last head that ran into its neighbours. Up to there, indentation alone divides
+	// declarations, or each line of a long tangle would be parsed with all the rest again.
+	tangledUntil int
 }
 
 // readDeclaration reads what starts at token first, and returns the token after it.
@@ -52,25 +55,22 @@ func (r *reader) readDeclaration(first int, parent *Decl) int {
 	if r.tokens[first].kind != TokenWord {
 		return r.skipStray(first)
 	}
-	e := r.extentAt(first, len(r.tokens))
+	limit := len(r.tokens)
+	if next := r.nextLineOfItsOwn(first, r.tangledUntil); next > 0 {
+		limit = next
+	}
+	e := r.extentAt(first, limit)
 	if r.at(first) == "pragma" {
-		r.readPragma(e)
-		return e.end
+		return r.readPragma(e)
 	}
 	head, broken := r.parseHead(e)
 	// Only a function with a body has modifiers. Without one, they are the type and name of the variable below.
 	if broken || head.Child("invocation") != nil && !e.hasBody() {
-		if next := r.nextLineOfItsOwn(e); next > 0 {
-			return r.readUnfinished(e, next, parent)
+		if next := r.nextLineOfItsOwn(first, e.headEnd); next > 0 {
+			r.tangledUntil, e = e.headEnd, r.extentAt(first, next)
+			head, broken = r.parseHead(e)
 		}
 	}
-	return r.record(e, head, broken, parent)
-}
-
-// readUnfinished reads a declaration that stops short at token next.
-func (r *reader) readUnfinished(e extent, next int, parent *Decl) int {
-	e = r.extentAt(e.first, next)
-	head, broken := r.parseHead(e)
 	return r.record(e, head, broken, parent)
 }
 
@@ -138,7 +138,10 @@ func (r *reader) skipStray(first int) int {
 	return end
 }
 
-func (r *reader) readPragma(e extent) {
+func (r *reader) readPragma(e extent) int {
+	if next := r.nextLineOfItsOwn(e.first, e.end); next > 0 && r.at(next) != "solidity" {
+		e = r.extentAt(e.first, next)
+	}
 	end := e.end
 	if e.closed {
 		end--
@@ -146,7 +149,7 @@ func (r *reader) readPragma(e extent) {
 		r.file.Errors = append(r.file.Errors, r.span(e.first, e.end))
 	}
 	if r.at(e.first+1) != "solidity" || end <= e.first+2 {
-		return
+		return e.end
 	}
 	var constraint strings.Builder
 	for i := e.first + 2; i < end; i++ {
@@ -156,6 +159,7 @@ func (r *reader) readPragma(e extent) {
 		constraint.WriteString(r.at(i))
 	}
 	r.file.Versions = append(r.file.Versions, constraint.String())
+	return e.end
 }
 
 // parseHead parses a declaration with an empty body, after closing what is left open.

@@ -19,6 +19,7 @@ type codeToken struct {
 	closer     int32 // for `{`, the index of its `}`; zero when it is never closed
 	kind       TokenKind
 	opensLine  bool
+	endsBlocks bool // it starts a declaration, whatever block is still open
 }
 
 // newSource lexes a file, and records its comments in it.
@@ -66,7 +67,7 @@ func (s *source) matchBraces() error {
 	const none = -1
 	var open []int
 	assembly := none // how many braces were open at `assembly`
-	brackets := 0
+	assemblyToken, brackets := 0, 0
 	for i := range s.tokens {
 		switch s.at(i) {
 		case "{":
@@ -89,10 +90,11 @@ func (s *source) matchBraces() error {
 			brackets = 0
 		case "assembly":
 			if assembly == none {
-				assembly = len(open)
+				assembly, assemblyToken = len(open), i
 			}
 		default:
-			if s.mustOpenDeclaration(i) && (assembly == none || s.at(i) == "function" && !s.opensYulFunction(i)) {
+			if s.mustOpenDeclaration(i) && (assembly == none || s.leavesAssembly(i, assemblyToken)) {
+				s.tokens[i].endsBlocks = true
 				open, assembly, brackets = open[:0], none, 0
 			}
 		}
@@ -102,6 +104,11 @@ func (s *source) matchBraces() error {
 		}
 	}
 	return nil
+}
+
+// leavesAssembly reports whether token i starts a Solidity function below an assembly block that is not closed.
+func (s *source) leavesAssembly(i, assembly int) bool {
+	return s.at(i) == "function" && s.dedents(i, assembly) && !s.opensYulFunction(i)
 }
 
 // opensYulFunction reports whether `function name` at i goes on with untyped parameters and no attributes.

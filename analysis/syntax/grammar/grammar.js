@@ -55,8 +55,10 @@ module.exports = grammar({
       repeat(choice(seq('is', list($.invocation)), $.layout)),
       braces(repeat($._member)),
     ),
-    layout: $ => seq('layout', 'at', alias($._layout_slot, $.slot)),
-    _layout_slot: $ => prec.left(POSTFIX, $._expression),
+    // Read flat, because in a full expression the contract's `{` could open call options.
+    layout: $ => prec.right(seq('layout', 'at', repeat1(choice(
+      $.identifier, $.number, $.tuple, '.', '**', '~', ...BINARY.flat(),
+    )))),
     invocation: $ => seq($.path, optional($.arguments)),
     path: $ => prec.right(separated($.identifier, '.')),
 
@@ -85,7 +87,7 @@ module.exports = grammar({
     state_variable: $ => prec.dynamic(1, seq(
       $._type,
       repeat(choice($.visibility, $.override, alias(choice('constant', 'immutable', 'transient'), $.mutability))),
-      choice($.identifier, asName($, 'transient')),
+      choice($.identifier, asName($, choice('transient', 'override', 'immutable'))),
       optional(seq('=', $.value)),
       ';',
     )),
