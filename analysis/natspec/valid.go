@@ -26,7 +26,8 @@ func ValidTags(decl *syntax.Decl, v Version) []string {
 		return append(tags, TagParam)
 	case syntax.Function, syntax.Fallback, syntax.Receive, syntax.Modifier, syntax.Event:
 		tags = append(tags, TagParam)
-		addIf(decl.Kind != syntax.Modifier || v < NoReturnOnModifiers, TagReturn)
+		returnRefused := decl.Kind == syntax.Modifier && v >= NoReturnOnModifiers || decl.Kind == syntax.Event && v >= NoReturnOnEvents
+		addIf(!returnRefused, TagReturn)
 		addIf(decl.Kind != syntax.Event && v >= InheritdocTag, TagInheritdoc)
 		addIf(v < StrictTags, TagAuthor)
 		return tags

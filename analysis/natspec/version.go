@@ -16,24 +16,26 @@ type Version int
 
 // The releases that changed how solc reads docs. Each is the first to behave as its name says.
 const (
-	CarriageReturnEndsLine Version = 4_025
-	ConstructorNotices     Version = 5_000
-	ParamNameIsIdentifier  Version = 5_009 // before it, the name after @param runs to the next space
-	CRLFJoinsRun           Version = 5_012
-	ReturnTagsChecked      Version = 6_000
-	BlankLineEndsRun       Version = 6_009
-	VariableNotices        Version = 6_009
-	EventNotices           Version = 6_011
-	AutomaticInheritance   Version = 6_011
-	BannersAreNotDocs      Version = 6_011 // `////` and `/***`
-	TagMayEndDoc           Version = 6_011
-	InheritdocTag          Version = 6_012
-	StrictTags             Version = 7_000 // no @author on functions, no @title on variables
-	NoReturnOnModifiers    Version = 7_006
-	CustomTags             Version = 8_002
-	PrivateVariableNotices Version = 8_004 // allowed again, after 0.7.0 refused them
-	SeveralGetterReturns   Version = 8_005
-	OptionalOverride       Version = 8_008 // implementing an interface needs no `override`
+	CarriageReturnEndsLine  Version = 4_025
+	ConstructorNotices      Version = 5_000
+	ParamNameIsIdentifier   Version = 5_009 // before it, the name after @param runs to the next space
+	CRLFJoinsRun            Version = 5_012
+	ReturnTagsChecked       Version = 6_000
+	BlankLineEndsRun        Version = 6_009
+	VariableNotices         Version = 6_009
+	EventNotices            Version = 6_011
+	AutomaticInheritance    Version = 6_011
+	BannersAreNotDocs       Version = 6_011 // `////` and `/***`
+	TagMayEndDoc            Version = 6_011
+	InheritdocTag           Version = 6_012
+	StrictTags              Version = 7_000 // no @author on functions, no @title on variables
+	InheritedReturnsRenamed Version = 7_005 // before it, inheriting a @return of another name crashes solc
+	NoReturnOnModifiers     Version = 7_006
+	CustomTags              Version = 8_002
+	PrivateVariableNotices  Version = 8_004 // allowed again, after 0.7.0 refused them
+	SeveralGetterReturns    Version = 8_005
+	OptionalOverride        Version = 8_008 // implementing an interface needs no `override`
+	NoReturnOnEvents        Version = 8_036
 
 	// Latest is the newest release known. Later ones are taken to read docs as it does.
 	Latest Version = 8_039

@@ -74,6 +74,14 @@ func checkIgnoredComments(c *pass, decl *syntax.Decl) {
 func isMeantAsDoc(c *pass, decl *syntax.Decl, passages []passage, i int) bool {
 	p, text := passages[i], c.file.Text
 	trailing := !startsLine(text, p.span().Start) && lineBreaks(text, p.span().End, decl.Span.Start) > 0
+	next := decl.Span.Start
+	if i+1 < len(passages) {
+		next = passages[i+1].span().Start
+	}
+	touchesNext := lineBreaks(text, p.span().End, next) <= 1
+	if !touchesNext && p.isHeading() {
+		return false
+	}
 	if tag := p.firstTag(); tag != "" {
 		// A tag that solc would refuse here may be in a plain comment for that very reason.
 		accepted := slices.Contains(natspec.ValidTags(decl, c.version), tag) || natspec.IsCustom(tag) && c.version >= natspec.CustomTags
@@ -82,9 +90,7 @@ func isMeantAsDoc(c *pass, decl *syntax.Decl, passages []passage, i int) bool {
 	if p.doc == nil || trailing || p.isLicence() || p.isDirective() || c.program.Notice(decl).Text != "" {
 		return false
 	}
-	// Untagged, it is the notice that the declaration lacks, unless it is a heading.
-	touchesNext := i+1 < len(passages) && lineBreaks(text, p.span().End, passages[i+1].span().Start) <= 1
-	return p.isProse(touchesNext)
+	return p.isProse(touchesNext) // then it is the notice that the declaration lacks
 }
 
 func ignoredBecause(c *pass, decl *syntax.Decl, p passage) string {

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/agnivade/levenshtein"
@@ -27,7 +28,7 @@ func closest(name string, candidates []string) string {
 		if len(candidate) > maxNameLength {
 			continue
 		}
-		switch distance := levenshtein.ComputeDistance(name, plain(candidate)); {
+		switch distance := typos(name, plain(candidate)); {
 		case distance < bestDistance:
 			best, bestDistance = candidate, distance
 		case distance == bestDistance && candidate != best:
@@ -35,6 +36,15 @@ func closest(name string, candidates []string) string {
 		}
 	}
 	return best
+}
+
+// typos is the edit distance, with two swapped letters counted as one edit.
+func typos(a, b string) int {
+	distance := levenshtein.ComputeDistance(a, b)
+	if distance == 2 && slices.Equal(slices.Sorted(slices.Values([]byte(a))), slices.Sorted(slices.Values([]byte(b)))) {
+		return 1
+	}
+	return distance
 }
 
 // likelyParam guesses which parameter a stale name meant: one spelled much like it, or else the only one that
@@ -57,6 +67,20 @@ func likelyParam(name string, params []syntax.Param, mentioned map[string]bool) 
 		return unmentioned[0]
 	}
 	return closest(name, all)
+}
+
+// closestMember returns the member of a contract, which may be nil, that a name is a misspelling of.
+func closestMember(name string, contract *syntax.Decl) string {
+	if contract == nil {
+		return ""
+	}
+	var names []string
+	for _, member := range contract.Members[:min(len(contract.Members), maxCandidates)] {
+		if !isCapitalized(member.Name) {
+			names = append(names, member.Name)
+		}
+	}
+	return closest(name, names)
 }
 
 // paramNames returns the set of names in some parameter lists.

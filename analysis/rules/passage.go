@@ -118,6 +118,19 @@ func (p passage) isDirective() bool {
 	return len(lines) > 0 && directivePattern().MatchString(lines[0])
 }
 
+// isHeading reports whether a passage that stands apart is about the section below it: one line that is framed,
+// or a general note, or a few words after @dev.
+func (p passage) isHeading() bool {
+	lines := p.lines()
+	if len(lines) != 1 {
+		return false
+	}
+	if title, ok := strings.CutPrefix(lines[0], "@dev"); ok {
+		return !endsSentence(title) && len(strings.Fields(title)) <= 3
+	}
+	return leadingTag(lines[0]) == "" && (len(p.comments) > 2 || strings.HasPrefix(strings.ToLower(lines[0]), "note:"))
+}
+
 // isProse tells a sentence from a heading such as "=== Views ===" or "Admin functions". Without a full stop it
 // takes several words, and more where a blank line sets it apart.
 func (p passage) isProse(touchesNext bool) bool {

@@ -52,12 +52,16 @@ func checkPlaceholder(c *pass, decl *syntax.Decl) {
 	if span.Empty() {
 		span = doc.Span
 	}
-	if fault := placeholderFault(strings.TrimSpace(text)); fault != "" {
+	if fault := placeholderFault(text); fault != "" {
 		c.report(decl, span, "the notice of "+describe(decl)+" "+fault)
 	}
 }
 
+// IsPlaceholder reports whether a notice's text says nothing to its reader.
+func IsPlaceholder(text string) bool { return placeholderFault(text) != "" }
+
 func placeholderFault(text string) string {
+	text = strings.TrimSpace(text)
 	words := strings.FieldsFunc(text, func(r rune) bool { return !isWordRune(r) })
 	switch {
 	case text == "":

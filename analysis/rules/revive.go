@@ -54,8 +54,24 @@ func revive(c *pass, decl *syntax.Decl, passages []passage, ignored []int) []edi
 	if revived == nil {
 		return nil
 	}
-	fix.Safe = keepsTags(c, decl, revived) && isPlainlyOneDoc(c, decl, passages, members)
+	_, drafted := edit.FindMarker(decl) // an author's words are not merged into a draft unseen
+	fix.Safe = !drafted && keepsTags(c, decl, revived) && !mayCrashCompiler(c, decl, revived) &&
+		isPlainlyOneDoc(c, decl, passages, members)
 	return []edit.Fix{fix}
+}
+
+// mayCrashCompiler reports whether a new doc could hand a @return to an override that names its values differently,
+// on which some releases stop with an internal error.
+func mayCrashCompiler(c *pass, decl *syntax.Decl, doc *natspec.Doc) bool {
+	affected := func(v natspec.Version) bool {
+		return v >= natspec.AutomaticInheritance && v < natspec.InheritedReturnsRenamed
+	}
+	if !slices.ContainsFunc(c.program.Versions(c.file), affected) {
+		return false
+	}
+	gains := func(name string) bool { return len(doc.Find(name)) > len(c.program.Doc(decl).Find(name)) }
+	overridable := decl.Virtual || decl.Parent != nil && decl.Parent.Kind == syntax.Interface
+	return gains(natspec.TagReturn) && overridable || gains(natspec.TagInheritdoc) && (len(decl.Returns) > 0 || decl.Kind == syntax.Variable)
 }
 
 // tryDoc returns the doc that a declaration would have after an edit to the comments above it. It returns nil unless
@@ -164,7 +180,8 @@ func isAllTags(p passage) bool {
 // leadsInto reports whether a doc and the one below a blank line are two halves, not a heading and a doc.
 func leadsInto(upper, lower passage) bool {
 	tag := lower.firstTag()
-	return upper.firstTag() == natspec.TagNotice || tag == natspec.TagParam || tag == natspec.TagReturn
+	return upper.firstTag() == natspec.TagNotice ||
+		(tag == natspec.TagParam || tag == natspec.TagReturn) && endsSentence(strings.Join(upper.lines(), " "))
 }
 
 // canMoveUp reports whether a comment inside a doc means the same above it. Another tool's directive may be about

@@ -32,7 +32,7 @@ People also use backticks for plain code style, so these are left alone:
 - Solidity's own words and types, and the name of a called function, as in ´approve()´;
 - the functions, events, errors and enum values of the file and of the files that it imports;
 - names that start with a capital, such as ´ETH´, unless a parameter is spelled much the same;
-- text that is not an expression, and notices that are not in userdoc.
+- text that is not an expression, notices that are not in userdoc, and those of errors with no parameters.
 
 In an editor, a quick fix offers the likely name.`),
 	check: func(c *pass) {
@@ -54,7 +54,8 @@ In an editor, a quick fix offers the likely name.`),
 }
 
 func checkOwnReferences(c *pass, decl *syntax.Decl, references []reference, nearby *nearbyNames) {
-	if len(references) == 0 {
+	// An error without parameters can only be speaking of those of the call that failed.
+	if len(references) == 0 || decl.Kind == syntax.Error && len(decl.Params) == 0 {
 		return
 	}
 	params := program.Params(decl)
@@ -75,6 +76,9 @@ func checkOwnReferences(c *pass, decl *syntax.Decl, references []reference, near
 		misspelled := likely != "" && closest(ref.name, []string{likely}) != ""
 		if used[ref.name] || !misspelled && (isCapitalized(ref.name) || nearby.has(ref.name)) {
 			continue
+		}
+		if member := closestMember(ref.name, decl.Parent); member != "" && !misspelled {
+			likely = member
 		}
 		message := "the notice of " + describe(decl) + " names " + quote(ref.name) + ", which is not a parameter or anything else in scope"
 		if likely == "" {
