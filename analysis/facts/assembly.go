@@ -1,0 +1,58 @@
+package facts
+
+import "solnotice/analysis/syntax"
+
+// assembly notes what a Yul block may do, without following its control flow.
+func (w *walker) assembly(block *syntax.Node) {
+	var mentioned []*value
+	var assigned []*local
+	for node := range block.All() {
+		if !w.step() {
+			return
+		}
+		switch node.Kind {
+		case "yul_assignment":
+			for _, target := range node.Children[:len(node.Children)-1] {
+				// Setting the slot of a pointer that has none yet leaves it a struct at a computed slot.
+				if l := w.frame.lookup(target.Children[0].Text); l != nil && !l.value.slot {
+					assigned = append(assigned, l)
+				}
+			}
+		case "yul_stack_assignment":
+			w.lose("assembly")
+		case "yul_path", "yul_call":
+			if l := w.frame.lookup(node.Children[0].Text); l != nil && node.Kind == "yul_path" {
+				mentioned = append(mentioned, l.value)
+			} else {
+				w.opcode(node.Children[0].Text)
+			}
+		}
+	}
+	w.use(Passed, mentioned...)
+	from := computed(mentioned...)
+	for _, l := range assigned {
+		w.blur(l, from)
+	}
+	for _, statement := range block.Children {
+		if statement.Kind == "yul_call" {
+			switch statement.Children[0].Text {
+			case "revert", "invalid", "return", "stop":
+				w.ended = true
+			}
+		}
+	}
+}
+
+func (w *walker) opcode(name string) {
+	switch name {
+	case "return", "stop":
+		w.halts++
+	case "selfdestruct", "suicide", "jump", "jumpi":
+		w.lose("assembly")
+	case "sstore", "delegatecall", "callcode":
+		w.wroteUnknown = true
+		w.gap("assembly")
+	case "sload", "tload", "tstore", "call", "create", "create2", "log0", "log1", "log2", "log3", "log4":
+		w.gap("assembly")
+	}
+}
