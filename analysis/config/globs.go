@@ -2,6 +2,7 @@ package config
 
 import (
 	"errors"
+	"math"
 	"path"
 	"slices"
 	"strings"
@@ -54,8 +55,11 @@ func anchored(pattern string) string {
 	return path.Clean("./" + pattern)
 }
 
-// validateGlob refuses the patterns that would quietly match nothing.
-func validateGlob(pattern string) error {
+// maxChoices bounds the ways through a pattern's braces, each of which may be tried on every path.
+const maxChoices = 4096
+
+// ValidateGlob refuses a pattern that would quietly match nothing, or take too long. Its error completes "the pattern …".
+func ValidateGlob(pattern string) error {
 	switch {
 	case strings.TrimSpace(pattern) == "":
 		return errors.New("is empty")
@@ -67,6 +71,8 @@ func validateGlob(pattern string) error {
 		return errors.New(`has "..", but patterns apply only below this file's folder`)
 	case !doublestar.ValidatePattern(pattern):
 		return errors.New("has an unmatched bracket or brace")
+	case math.Pow(float64(strings.Count(pattern, ",")+1), float64(strings.Count(pattern, "{"))) > maxChoices:
+		return errors.New("has too many choices in braces; split it into several patterns")
 	}
 	return nil
 }

@@ -139,7 +139,7 @@ func globs(into *Globs) decoder {
 			if !ok {
 				return notList
 			}
-			if err := validateGlob(pattern); err != nil {
+			if err := ValidateGlob(pattern); err != nil {
 				return fmt.Errorf("the pattern %q in %s %w", pattern, key, err)
 			}
 			*into = append(*into, pattern)

@@ -1,7 +1,6 @@
 package project
 
 import (
-	"cmp"
 	"io/fs"
 	"iter"
 	"os"
@@ -14,8 +13,6 @@ import (
 
 	"solnotice/analysis/config"
 )
-
-const nodeModules = "node_modules"
 
 // folder is what one listing and the folders above tell about a folder. It never changes once made.
 type folder struct {
@@ -40,12 +37,6 @@ type folder struct {
 	manifest   func() table // package.json
 	formatters func() formatters
 	libraries  func() *libraries
-}
-
-type configFile struct {
-	config.Config
-	dir *folder
-	err error
 }
 
 func (f *Finder) folder(path string) *folder {
@@ -101,42 +92,10 @@ func (d *folder) upwards() iter.Seq[*folder] {
 // startsRepository reports whether settings from above stop here.
 func (d *folder) startsRepository() bool { return d.parent == nil || d.has(".git") }
 
-// isPackage reports whether the folder is one installed dependency, or an npm scope of them.
-func (d *folder) isPackage() bool {
-	p := d.parent
-	return p != nil && !d.holdsPackages &&
-		(d.entered == Dependency || p.holdsPackages || strings.HasPrefix(p.name, "@") && p.isPackage())
-}
-
-func (d *folder) placeAmongDependencies() {
-	p := d.parent
-	d.holdsPackages = d.name == nodeModules || d.name == ".deps" || // .deps is Remix's
-		d.name == "lib" && d.has("forge-std") ||
-		p.marked && slices.Contains(p.root.layout.libs, d.path)
-	d.host = p.host
-	if d.holdsPackages || d.isLibPackage() {
-		d.entered = Dependency
-		d.host = cmp.Or(d.host, p.root)
-	}
-}
-
-// isLibPackage recognises a dependency in a lib folder that no settings declare, and that may hold the user's code too.
-func (d *folder) isLibPackage() bool {
-	lib := d.parent
-	if lib.name != "lib" || lib.holdsPackages || !lib.marked {
-		return false
-	}
-	if git := d.entry(".git"); git != nil && !git.IsDir() { // a submodule
-		return true
-	}
-	return lib.parent == lib.root && lib.root.kind == Foundry && !lib.root.layout.inSources(d.path) &&
-		d.has(".git", foundryFile, "package.json")
-}
-
 func (d *folder) findRoot(profile string) {
 	p := d.parent
 	// OpenZeppelin publishes from contracts/package.json, which starts no new project.
-	inSources := p != nil && p.marked && p.root.kind != Plain && p.root.kind != Package && p.root.layout.inSources(d.path)
+	inSources := p != nil && p.marked && p.root.kind.builds() && p.root.layout.inSources(d.path)
 	switch {
 	case d.has(foundryFile):
 		d.kind = Foundry
@@ -166,47 +125,4 @@ func (d *folder) findRoot(profile string) {
 	} else if p != nil && p.root != p {
 		d.root = p.root
 	}
-}
-
-func (d *folder) readConfig() {
-	// An exclude holds for a submodule too.
-	if d.parent != nil && (!d.startsRepository() || d.host != nil) {
-		d.configs = d.parent.configs
-	}
-	if d.has(config.FileName) {
-		c, err := config.Load(d.join(config.FileName))
-		d.configs = append([]*configFile{{Config: c, dir: d, err: err}}, d.configs...)
-	}
-}
-
-// nearestConfig is nil if there is none. A project's settings do not reach into its dependencies.
-func (d *folder) nearestConfig() *configFile {
-	if len(d.configs) == 0 || d.host != nil && !within(d.configs[0].dir.path, d.root.path) {
-		return nil
-	}
-	return d.configs[0]
-}
-
-func (d *folder) config() config.Config {
-	if c := d.nearestConfig(); c != nil {
-		return c.Config
-	}
-	return config.Config{}
-}
-
-// settingsError is not nil where broken settings leave it unknown what may be checked, or how.
-func (d *folder) settingsError() error {
-	for _, c := range d.configs {
-		if c.err != nil {
-			return c.err
-		}
-	}
-	return d.root.layout.err
-}
-
-func (d *folder) solcVersion() string {
-	if d.host != nil && d.host.kind != Plain && d.host.kind != Package {
-		return d.host.layout.solcVersion // it is the one that compiles this dependency
-	}
-	return d.root.layout.solcVersion
 }

@@ -103,11 +103,17 @@ func (f *Finder) inLibraries(root *folder, importPath string) string {
 	return ""
 }
 
+// maxSourceDepth bounds the search of a package, which may be a symlink to anywhere.
+const maxSourceDepth = 5
+
 // inPackage looks for a file in each place that Foundry may take for a package's source folder.
 func (f *Finder) inPackage(pkg *folder, name string) string {
 	dirs := []string{pkg.join("src"), pkg.path, pkg.join("contracts")}
 	if pkg.root == pkg && len(pkg.layout.sources) > len(sourceNames) {
 		dirs = slices.Insert(dirs, 0, pkg.layout.sources[0])
+	}
+	if pkg.parent.parent != nil && pkg.parent.parent.host != nil {
+		dirs = append(dirs, pkg.parent.path) // forge maps some nested packages to the lib that holds them
 	}
 	for _, dir := range dirs {
 		if path := filepath.Join(dir, name); f.isFile(path) {
@@ -120,8 +126,11 @@ func (f *Finder) inPackage(pkg *folder, name string) string {
 		if slices.Contains(sourceNames, dir.name) && f.isFile(dir.join(name)) {
 			return dir.join(name)
 		}
+		if dir.name == "src" || len(segments(dir.path))-len(segments(pkg.path)) == maxSourceDepth {
+			continue
+		}
 		for _, entry := range dir.entries {
-			if entry.IsDir() && !strings.HasPrefix(entry.Name(), ".") && dir.name != "src" &&
+			if entry.IsDir() && !strings.HasPrefix(entry.Name(), ".") &&
 				!slices.Contains([]string{"lib", nodeModules, "test", "tests", "demo"}, entry.Name()) {
 				queue = append(queue, f.folder(dir.join(entry.Name())))
 			}

@@ -60,8 +60,7 @@ func prettierStyleOf(settings table, name string) style {
 		if !strings.Contains(pattern, "/") {
 			pattern = "**/" + pattern
 		}
-		matched, _ := doublestar.Match(strings.TrimPrefix(pattern, "./"), name)
-		return matched
+		return config.ValidateGlob(pattern) == nil && doublestar.MatchUnvalidated(strings.TrimPrefix(pattern, "./"), name)
 	}
 	s := widths(settings)
 	overrides, _ := settings["overrides"].([]any)

@@ -23,6 +23,9 @@ const (
 	Plain   Kind = "folder"
 )
 
+// builds reports whether the root is set up to compile Solidity.
+func (k Kind) builds() bool { return k == Foundry || k == Hardhat || k == Truffle }
+
 // Project holds the settings in force for one path.
 // Files that share a Root may differ in Config, LineLength and TabWidth.
 type Project struct {

@@ -45,7 +45,7 @@ func asFolder(path string) string {
 // readRemappings returns the good lines along with an error for the first bad one.
 func readRemappings(path string) (remappings []Remapping, err error) {
 	text, err := safefile.ReadSettings(path)
-	for i, line := range strings.Split(text, "\n") {
+	for i, line := range strings.Split(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text), "\n") {
 		// Forge refuses comments, but Hardhat allows them.
 		if line = strings.TrimSpace(line); line == "" || strings.HasPrefix(line, "#") {
 			continue

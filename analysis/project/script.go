@@ -2,6 +2,7 @@ package project
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
 	"solnotice/analysis/safefile"
@@ -16,7 +17,7 @@ var (
 	truffleFiles = []string{"truffle-config.js", "truffle.js"}
 )
 
-// scriptTokens splits JavaScript into strings with their quotes, words and single characters, without comments.
+// scriptTokens splits JavaScript into strings with their quotes, words with their dots, and single characters, without comments.
 func scriptTokens(text string) []string {
 	var tokens []string
 	for i := 0; i < len(text); {
@@ -55,7 +56,7 @@ func lengthThrough(text string, from int, end string) int {
 }
 
 func isWordByte(c byte) bool {
-	return c == '_' || c == '$' || c >= 0x80 || '0' <= c && c <= '9' || 'a' <= c|0x20 && c|0x20 <= 'z'
+	return c == '_' || c == '.' || c == '$' || c >= 0x80 || '0' <= c && c <= '9' || 'a' <= c|0x20 && c|0x20 <= 'z'
 }
 
 func unquote(token string) string { return strings.Trim(token, "\"'`") }
@@ -97,6 +98,19 @@ func valuesOf(tokens []string, key string) (values [][]string) {
 	return values
 }
 
+// hasComputedItem reports whether a value is anything but a list of object literals.
+func hasComputedItem(list []string) bool {
+	if len(list) < 2 || list[0] != "[" {
+		return true
+	}
+	for i := 1; i < len(list)-1; i += len(valueAt(list[i:])) + 1 {
+		if list[i] != "{" {
+			return true
+		}
+	}
+	return false
+}
+
 var literalVersion = regexp.MustCompile(`^\d+\.\d+\.\d+$`)
 
 // readScriptVersion returns the compiler version of a Hardhat or Truffle config, if it has just one and spells it out.
@@ -105,8 +119,11 @@ func readScriptVersion(path string) string {
 	tokens := scriptTokens(text)
 	found := ""
 	for _, setting := range append(valuesOf(tokens, "solidity"), valuesOf(tokens, "solc")...) {
+		if slices.ContainsFunc(valuesOf(setting, "compilers"), hasComputedItem) {
+			return ""
+		}
 		versions := valuesOf(setting, "version")
-		if len(versions) == 0 {
+		if len(versions) == 0 && (len(setting) == 0 || setting[0] != "{") {
 			versions = append(versions, setting)
 		}
 		for _, value := range versions {

@@ -2,6 +2,7 @@ package project
 
 import (
 	"cmp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -39,12 +40,23 @@ type formatters struct {
 }
 
 func (d *folder) readFormatters() formatters {
-	found := formatters{prettier: readPrettier(d)}
-	if d.has(".editorconfig") {
-		text, _ := safefile.ReadSettings(d.join(".editorconfig"))
-		found.editor, _, _ = editorconfig.ParseGraceful(strings.NewReader(text))
+	return formatters{prettier: readPrettier(d), editor: readEditorConfig(d)}
+}
+
+func readEditorConfig(d *folder) *editorconfig.Editorconfig {
+	if !d.has(".editorconfig") {
+		return nil
 	}
-	return found
+	text, _ := safefile.ReadSettings(d.join(".editorconfig"))
+	file, _, err := editorconfig.ParseGraceful(strings.NewReader(text))
+	if err != nil {
+		return nil
+	}
+	// The library spells out every number of a range, and {1..999999999} would take gigabytes.
+	file.Definitions = slices.DeleteFunc(file.Definitions, func(section *editorconfig.Definition) bool {
+		return strings.Contains(section.Selector, "..")
+	})
+	return file
 }
 
 // style returns the widths for a file in the folder.
