@@ -20,7 +20,7 @@ func profileOf(file table, name string) table {
 }
 
 // readFoundryFile returns foundry.toml laid over the file that the selected profile extends.
-func readFoundryFile(root *folder, profile string) (table, error) {
+func (l *layout) readFoundryFile(root *folder, profile string) (table, error) {
 	if !root.has(foundryFile) {
 		return nil, nil
 	}
@@ -40,7 +40,8 @@ func readFoundryFile(root *folder, profile string) (table, error) {
 		return file, nil
 	}
 	// Foundry allows one level only, so there is no cycle to guard against.
-	base, err := config.ReadTOML(join(root.path, basePath))
+	l.extended = join(root.path, basePath)
+	base, err := config.ReadTOML(l.extended)
 	if err != nil {
 		return file, fmt.Errorf("%s: extends: %w", root.join(foundryFile), err)
 	}
@@ -52,7 +53,7 @@ var solcSetting = regexp.MustCompile(`(?:^|[^\d.])(\d+\.\d+\.\d+)(?:\+[\w.]+)?$`
 
 // readFoundry fills in what it can even when it returns an error, so that lib is still known for a dependency.
 func (l *layout) readFoundry(root *folder, profile string) error {
-	file, err := readFoundryFile(root, profile)
+	file, err := l.readFoundryFile(root, profile)
 	settings := merged(profileOf(file, defaultProfile), profileOf(file, profile), false)
 
 	if src := settings.text("src"); src != "" {

@@ -14,6 +14,7 @@ type layout struct {
 	inferred    bool // whether Foundry makes remappings for what is in libs
 	solcVersion string
 	format      *style // foundry.toml's [fmt] table, if it has one
+	extended    string // the file that foundry.toml extends
 	err         error
 }
 

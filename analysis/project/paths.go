@@ -1,6 +1,7 @@
 package project
 
 import (
+	"iter"
 	"os"
 	"path/filepath"
 	"strings"
@@ -16,6 +17,13 @@ func (m *memo[K, V]) get(key K, compute func() V) V {
 		value, _ = m.values.LoadOrStore(key, sync.OnceValue(compute))
 	}
 	return value.(func() V)()
+}
+
+// all yields each key that has been asked for, with its value.
+func (m *memo[K, V]) all() iter.Seq2[K, V] {
+	return func(yield func(K, V) bool) {
+		m.values.Range(func(key, value any) bool { return yield(key.(K), value.(func() V)()) })
+	}
 }
 
 func absolute(path string) string {

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
+	"slices"
 	"sync"
 
 	"solnotice/analysis/config"
@@ -80,6 +81,25 @@ func (f *Finder) ProjectOf(path string) (*Project, error) {
 // SolcVersion returns ProjectOf(file).SolcVersion without reading any formatter's settings.
 func (f *Finder) SolcVersion(file string) string {
 	return f.folder(filepath.Dir(absolute(file))).solcVersion()
+}
+
+// Consulted returns, sorted, the folders on whose content the answers so far depend. Some may not exist.
+func (f *Finder) Consulted() []string {
+	var dirs []string
+	for path, dir := range f.folders.all() {
+		dirs = append(dirs, path)
+		if dir.layout != nil && dir.layout.extended != "" {
+			dirs = append(dirs, filepath.Dir(dir.layout.extended))
+		}
+	}
+	for path := range f.regular.all() {
+		dirs = append(dirs, filepath.Dir(path))
+	}
+	for _, resolved := range f.realPaths.all() {
+		dirs = append(dirs, filepath.Dir(resolved))
+	}
+	slices.Sort(dirs)
+	return slices.Compact(dirs)
 }
 
 // locate returns the folder at path, or else the folder that holds it and its name there.

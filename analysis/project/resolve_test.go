@@ -2,6 +2,7 @@ package project_test
 
 import (
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -117,6 +118,18 @@ func TestResolveOddImports(t *testing.T) {
 	for _, path := range []string{"", ".", "..", "/", "@", "x", "x/", "a\x00b", "https://example.com/X.sol", strings.Repeat("a/", 5000)} {
 		if got, ok := project.NewFinder().Resolve(filepath.Join(root, "src/A.sol"), path); ok {
 			t.Errorf("%.20q resolved to %s", path, got)
+		}
+	}
+}
+
+func TestConsulted(t *testing.T) {
+	root := files("config/base.toml src/A.sol docs/a.md").
+		with("foundry.toml", "[profile.default]\nextends = 'config/base.toml'\nremappings = ['x/=lib/x/src/']").write(t)
+	finder := project.NewFinder()
+	finder.Resolve(filepath.Join(root, "src/A.sol"), "x/NotInstalled.sol")
+	for dir, want := range map[string]bool{".": true, "src": true, "config": true, "lib/x/src": true, "docs": false} {
+		if got := slices.Contains(finder.Consulted(), filepath.Join(root, dir)); got != want {
+			t.Errorf("%s: got %v", dir, got)
 		}
 	}
 }
