@@ -38,19 +38,16 @@ func (s *source) Resolve(from, importPath string) (string, bool) {
 	return s.finder.Resolve(from, importPath)
 }
 
-func (s *source) SolcVersion(path string) string {
-	owner, err := s.finder.ProjectOf(path)
-	if err != nil {
-		return ""
-	}
-	return owner.SolcVersion
-}
+func (s *source) SolcVersion(path string) string { return s.finder.SolcVersion(path) }
 
-func (s *source) IsOwn(path string) bool { return s.finder.IsOwn(path) }
+func (s *source) IsOwn(path string) bool { return s.finder.RoleOf(path) == project.Source }
 
 func readText(path string) (string, error) {
 	text, err := safefile.Read(path, syntax.MaxSize)
-	if err == nil && isWide(text) {
+	switch {
+	case errors.Is(err, safefile.ErrTooLarge):
+		return "", syntax.ErrTooLarge
+	case err == nil && isWide(text):
 		return "", errWideText
 	}
 	return text, err

@@ -55,12 +55,8 @@ func (s *Snapshot) Check(path string) ([]rules.Finding, error) {
 	return rules.Check(s.Program, file, owner.Config), nil
 }
 
-// Style returns how a file's project lays out comments. Where its settings cannot be read, which Check reports, it
-// returns the default.
+// Style returns how a file's project lays out comments. Defaults stand in for broken settings, which Check reports.
 func (s *Snapshot) Style(path string) edit.Style {
-	owner, err := s.Finder.ProjectOf(path)
-	if err != nil {
-		return edit.Style{}
-	}
+	owner, _ := s.Finder.ProjectOf(path)
 	return edit.Style{LineLength: owner.LineLength, TabWidth: owner.TabWidth}
 }
