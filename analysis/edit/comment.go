@@ -38,15 +38,15 @@ func (r row) overlaps(span syntax.Span) bool {
 	return r.span.Start < span.End && span.Start < r.span.End
 }
 
-func newComment(style natspec.Style, margin string) comment {
+func (w *Writer) newComment(style natspec.Style, margin string) comment {
 	if style == natspec.Line {
 		return comment{style: style, margin: margin, lead: margin, bullet: "/// "}
 	}
-	return comment{style: style, margin: margin, lead: margin + " ", bullet: "* ", ending: margin + " "}
+	return comment{style: style, margin: margin, lead: margin + " ", bullet: w.star, ending: margin + " "}
 }
 
-func readComment(text string, doc *natspec.Doc, margin string) comment {
-	c := newComment(doc.Style, margin)
+func (w *Writer) readComment(doc *natspec.Doc, margin string) comment {
+	text, c := w.text, w.newComment(doc.Style, margin)
 	if doc.Style == natspec.Block {
 		c.readBlock(text, doc.Span)
 		return c
@@ -97,7 +97,8 @@ func (c *comment) readBlock(text string, span syntax.Span) {
 
 // with returns the comment with tags inserted before a row.
 func (c comment) with(tags []Tag, at int, style Style) comment {
-	room := style.LineLength - columns(strings.TrimLeft(c.lead, "\r\n")+c.bullet, style.TabWidth)
+	prefix := strings.TrimLeft(c.lead, "\r\n") + c.bullet
+	room := style.LineLength - len(prefix) - strings.Count(prefix, "\t")*(style.TabWidth-1)
 	var added []row
 	for _, tag := range tags {
 		for _, line := range wrap(strings.TrimSpace("@"+tag.Name+" "+tag.Subject), tag.Text, room) {
@@ -116,8 +117,8 @@ func (c comment) with(tags []Tag, at int, style Style) comment {
 }
 
 // restyled returns the same words in the other style.
-func (c comment) restyled() comment {
-	other := newComment(natspec.Line+natspec.Block-c.style, c.margin)
+func (w *Writer) restyled(c comment) comment {
+	other := w.newComment(natspec.Line+natspec.Block-c.style, c.margin)
 	for _, r := range c.rows {
 		other.rows = append(other.rows, row{other.lead, strings.TrimSpace(other.bullet + r.words()), r.span})
 	}

@@ -68,7 +68,6 @@ func TestWrap(t *testing.T) {
 		"doubles * two":                  {"@dev doubles *", "two"},
 		"sevenxx  two":                   {"@dev sevenxx  two"},
 		"支払 支払":                          {"@dev 支払", "支払"},
-		"ééé ééé":                        {"@dev ééé ééé"},
 	} {
 		if diff := cmp.Diff(want, wrap("@dev", text, 12)); diff != "" {
 			t.Errorf("%q:\n%s", text, diff)

@@ -6,8 +6,6 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
-
-	"golang.org/x/text/width"
 )
 
 // CleanNotice returns text with single spaces between its words, or says why it cannot stand in a comment as a notice.
@@ -50,17 +48,16 @@ func forbidden(r rune) string {
 	return ""
 }
 
-// wrap breaks a tag into lines of at most room columns, which solc joins into the same text. The first line keeps head
-// and a word of text. A word or a backticked expression that is too long runs over.
+// wrap breaks a tag into lines of at most room bytes, which is what forge fmt counts. solc joins them into the same text.
+// The first line keeps head and a word of text. A word or a backticked expression that is too long runs over.
 func wrap(head, text string, room int) []string {
 	var lines []string
-	line, used := head, columns(head, 1)
+	line := head
 	for i, word := range unbreakable(text) {
-		size := columns(word, 1)
-		if i > 0 && used+1+size > room {
-			lines, line, used = append(lines, line), word, size
+		if i > 0 && len(line)+1+len(word) > room {
+			lines, line = append(lines, line), word
 		} else {
-			line, used = line+" "+word, used+1+size
+			line += " " + word
 		}
 	}
 	return append(lines, line)
@@ -81,20 +78,4 @@ func unbreakable(text string) []string {
 		}
 	}
 	return append(words, text[start:])
-}
-
-// columns returns how wide text is on a screen.
-func columns(text string, tabWidth int) int {
-	total := 0
-	for _, r := range text {
-		switch kind := width.LookupRune(r).Kind(); {
-		case r == '\t':
-			total += tabWidth
-		case kind == width.EastAsianWide || kind == width.EastAsianFullwidth:
-			total += 2
-		default:
-			total++
-		}
-	}
-	return total
 }

@@ -33,6 +33,7 @@ type Writer struct {
 	style    Style
 	version  natspec.Version
 	docStyle natspec.Style // for a declaration that has no doc yet
+	star     string        // what starts a line of a block
 	usesTabs bool
 }
 
@@ -45,7 +46,10 @@ func NewWriter(file *syntax.File, versions []natspec.Version, style Style) *Writ
 		version:  versions[len(versions)-1],
 		usesTabs: strings.Contains(file.Text, "\n\t"),
 	}
-	w.docStyle = usualStyle(file, w.version)
+	w.docStyle, w.star = usualStyle(file, w.version), "* "
+	if strings.Contains(file.Text, "\n\t *\t") { // forge fmt does this where it indents with tabs
+		w.star = "*\t"
+	}
 	return w
 }
 
@@ -118,10 +122,10 @@ func (w *Writer) layouts(decl *syntax.Decl, doc *natspec.Doc, change Change, tag
 	}
 	margin := w.lines.lineBreak(above.offset) + indent
 
-	c, noticeRow := newComment(w.docStyle, margin), -1
+	c, noticeRow := w.newComment(w.docStyle, margin), -1
 	var notes, removed []string // notes are ordinary comments to go with the doc
 	if doc != nil {
-		c = readComment(w.text, doc, margin)
+		c = w.readComment(doc, margin)
 		noticeRow, removed = c.clearNotice(doc)
 	}
 	if !change.Discard {
@@ -140,7 +144,11 @@ func (w *Writer) layouts(decl *syntax.Decl, doc *natspec.Doc, change Change, tag
 	if pinned && noticeRow < 0 {
 		first, second = second, first
 	}
-	candidates := []comment{c.with(tags, first, w.style), c.with(tags, second, w.style), c.restyled().with(tags, max(noticeRow, 0), w.style)}
+	candidates := []comment{
+		c.with(tags, first, w.style),
+		c.with(tags, second, w.style),
+		w.restyled(c).with(tags, max(noticeRow, 0), w.style),
+	}
 
 	var edits []Edit
 	for i, candidate := range candidates {
