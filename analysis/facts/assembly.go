@@ -1,9 +1,15 @@
 package facts
 
-import "solnotice/analysis/syntax"
+import (
+	"regexp"
+	"strings"
+
+	"solnotice/analysis/syntax"
+)
 
 // assembly notes what a Yul block may do, without following its control flow.
 func (w *walker) assembly(block *syntax.Node) {
+	guard := w.slotGuard(block)
 	var mentioned []*value
 	var assigned []*local
 	for node := range block.All() {
@@ -28,19 +34,46 @@ func (w *walker) assembly(block *syntax.Node) {
 			}
 		}
 	}
+	if guard != "" && w.certain() && !w.wroteUnknown {
+		w.guard(CallerIs, guard)
+	}
 	w.use(Passed, mentioned...)
 	from := computed(mentioned...)
 	for _, l := range assigned {
 		w.blur(l, from)
 	}
+	w.ended = w.ended || endsPath(block)
+}
+
+var callerIsNotInSlot = regexp.MustCompile(`^iszero\(eq\(caller\(\),sload\((\w+)\)\)\)$`)
+
+// slotGuard recognises a block that opens by reverting unless the caller is the address in a constant slot, as
+// Solady's Ownable does. It returns what the slot is named after, or "".
+func (w *walker) slotGuard(block *syntax.Node) string {
+	if len(block.Children) == 0 || block.Children[0].Kind != "yul_if" {
+		return ""
+	}
+	check := block.Children[0]
+	match := callerIsNotInSlot.FindStringSubmatch(strings.Join(strings.Fields(check.Children[0].Text), ""))
+	if match == nil || !endsPath(check.Last()) || w.identifier(match[1]).kind != Constant {
+		return ""
+	}
+	if name, named := strings.CutSuffix(match[1], "_SLOT"); named {
+		return name
+	}
+	return ""
+}
+
+func endsPath(block *syntax.Node) bool {
 	for _, statement := range block.Children {
 		if statement.Kind == "yul_call" {
 			switch statement.Children[0].Text {
 			case "revert", "invalid", "return", "stop":
-				w.ended = true
+				return true
 			}
 		}
 	}
+	return false
 }
 
 func (w *walker) opcode(name string) {

@@ -112,7 +112,7 @@ func (w *walker) callName(name string, node *syntax.Node) *value {
 		return w.callUndeclared(name, args)
 	}
 	if decl.Kind != syntax.Function {
-		return w.construct(decl, args.values)
+		return w.construct(decl, args)
 	}
 	candidates, sure := w.dispatch(name)
 	if len(candidates) == 0 {
@@ -126,8 +126,14 @@ func (w *walker) callName(name string, node *syntax.Node) *value {
 }
 
 // construct handles what looks like a call but names no function: a conversion, a struct, an error or a 0.4 event.
-func (w *walker) construct(decl *syntax.Decl, args []*value) *value {
+func (w *walker) construct(decl *syntax.Decl, given arguments) *value {
+	args, fits := given.orderedFor(decl)
+	if !fits {
+		args = given.values
+	}
 	switch {
+	case decl.Kind == syntax.Struct && fits:
+		return &value{op: structOp, operands: args, params: paramsOf(args), typ: named(decl.Name, decl)}
 	case decl.Kind == syntax.Variable:
 		return w.unknownCall("call through a variable", args)
 	case decl.Kind == syntax.Event:
@@ -200,7 +206,9 @@ func (w *walker) callMember(owner *syntax.Node, name string, node *syntax.Node, 
 		}
 		if owner.Kind == "identifier" && namedLikeType(owner.Text) && w.frame.lookup(owner.Text) == nil {
 			args := w.arguments(node.Last())
-			w.recogniseHelper(name, args)
+			if w.recogniseHelper(name, args) {
+				return computed()
+			}
 			return w.unknownCall("unknown function "+owner.Text+"."+name, args.values)
 		}
 	}
@@ -211,7 +219,7 @@ func (w *walker) callMember(owner *syntax.Node, name string, node *syntax.Node, 
 func (w *walker) callQualified(name string, members []*syntax.Decl, node *syntax.Node) *value {
 	args := w.arguments(node.Last())
 	if len(members) > 0 && members[0].Kind != syntax.Function {
-		return w.construct(members[0], args.values)
+		return w.construct(members[0], args)
 	}
 	return w.callInternal(name, members, true, args, node)
 }
@@ -249,11 +257,11 @@ func (w *walker) callOn(receiver *value, name string, args arguments, node *synt
 		return w.combine(receiver, op, args.values[0])
 	case len(attached) > 0:
 		return w.callInternal(name, attached, true, args.after(receiver), node)
-	case name == "sendValue" && isAccount:
-		w.recogniseHelper(name, args.after(receiver))
+	case isAccount && sendsETH(name) && !complete && w.recogniseHelper(name, args.after(receiver)):
+		return computed()
 	case isAccount:
-		if !complete {
-			w.gap("unknown library")
+		if !complete && movementKinds[verb(name)] == 0 && !slices.Contains([]string{"call", "staticcall", "send"}, name) {
+			w.gap("unknown function " + name) // it may be the missing library's
 		}
 		return w.callExternal(receiver, name, nil, args, sent)
 	}
@@ -303,7 +311,7 @@ func (w *walker) noteCallee(fn *syntax.Decl, call *syntax.Node) {
 		return
 	}
 	w.facts.Callees = appendNew(w.facts.Callees, fn)
-	body := w.stack[0].BodyTree().Children
+	body := w.subject.BodyTree().Children
 	if len(body) == 1 && len(body[0].Children) == 1 && body[0].Children[0] == call {
 		w.facts.Wraps = fn
 	}
@@ -343,6 +351,7 @@ func (w *walker) external(target *value, name string, args []*value, sent *value
 	if sent != nil {
 		w.sendETH(target, sent)
 	}
+	w.wroteUnknown = w.wroteUnknown || target.kind == This
 	w.use(Target, target)
 	w.use(Passed, args...)
 	w.facts.Calls = append(w.facts.Calls, Call{w.export(target), name, w.exportAll(args)})

@@ -117,7 +117,11 @@ func (w *walker) member(owner *syntax.Node, name string) *value {
 		w.read(of)
 		return &value{typ: elementary("uint256")}
 	}
-	return w.selection(of, w.fieldType(of.typ, name), func(v *value) { v.fields = append(slices.Clip(v.fields), name) })
+	at, typ := w.field(of.typ, name)
+	if of.op == structOp && 0 <= at && at < len(of.operands) {
+		return of.operands[at].with(func(v *value) { v.typ, v.pointer, v.doubtful = typ, false, true }) // an alias may have changed it
+	}
+	return w.selection(of, typ, func(v *value) { v.fields = append(slices.Clip(v.fields), name) })
 }
 
 func (w *walker) read(v *value) {

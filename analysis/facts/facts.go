@@ -186,7 +186,7 @@ func Of(p *program.Program, fn *syntax.Decl) *Facts {
 
 // mayDifferIn reports whether heir inherits fn and may replace it, or something that the walk has called.
 func (w *walker) mayDifferIn(heir, fn *syntax.Decl) bool {
-	if heir.Kind != syntax.Contract || heir == fn.Parent {
+	if len(heir.Bases) == 0 || heir == fn.Parent {
 		return false
 	}
 	order, complete := w.program.Linearize(heir)

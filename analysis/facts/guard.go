@@ -76,9 +76,8 @@ func (w *walker) assumeEqual(a, b *value, equal, always bool) {
 }
 
 func (w *walker) isAddressParameter(name string) bool {
-	fn := w.stack[0]
-	return slices.ContainsFunc(fn.Params, func(param syntax.Param) bool {
-		class := w.classOf(typeRef{param.Type, fn})
+	return slices.ContainsFunc(w.subject.Params, func(param syntax.Param) bool {
+		class := w.classOf(typeRef{param.Type, w.subject})
 		return param.Name == name && (class == addressClass || class == contractClass)
 	})
 }

@@ -118,7 +118,7 @@ func (w *walker) sendETH(to, amount *value) {
 // receiveETH records, once, that the function looks at the ETH sent with the call.
 func (w *walker) receiveETH() {
 	received := func(m Movement) bool { return m.ETH && m.From.Kind == Caller }
-	if w.stack[0].Mutability == "payable" && !slices.ContainsFunc(w.facts.Movements, received) {
+	if w.subject.Mutability == "payable" && !slices.ContainsFunc(w.facts.Movements, received) {
 		w.move(Movement{Kind: Transfer, ETH: true}, &value{kind: Caller}, &value{kind: This}, &value{kind: SentETH})
 	}
 }

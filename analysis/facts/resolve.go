@@ -77,6 +77,9 @@ func (w *walker) inherited(name string) (candidates []*syntax.Decl, sure bool) {
 	order, complete := w.program.Linearize(w.contract)
 	seen := map[string]bool{}
 	for _, base := range order[slices.Index(order, w.frame.decl.Parent)+1:] {
+		if w.steps += len(order) / 16; !w.step() { // Members looks through all the bases again
+			return nil, false
+		}
 		for _, member := range w.program.Members(base, name) {
 			if member.Parent == base && !member.Body.Empty() && !seen[w.program.Signature(member)] {
 				seen[w.program.Signature(member)] = true
@@ -100,7 +103,8 @@ func (w *walker) overloadsOf(fn *syntax.Decl) []*syntax.Decl {
 func (w *walker) attached(typ typeRef, name string) (candidates []*syntax.Decl, complete bool) {
 	complete = true
 	for _, using := range w.usingDirectives(typ) {
-		if using.Type != nil && !w.mayConvert(typ, typeRef{using.Type, using}) {
+		target := typeRef{using.Type, using}
+		if !w.mayConvert(typ, target) || w.classOf(typ) == contractClass && w.classOf(target) == addressClass {
 			continue
 		}
 		var offered []*syntax.Decl

@@ -38,7 +38,7 @@ func (g Guard) pauseSentence() string {
 func (g Guard) subject() string {
 	switch g.Kind {
 	case CallerIs:
-		return holder(words(g.Name))
+		return holder(words(container.ReplaceAllString(g.Name, "")))
 	case CallerIsParameter:
 		return "`" + g.Name + "`"
 	case CallerIsThis:
@@ -75,7 +75,7 @@ func holder(name []string) string {
 	if last == "addr" || last == "address" {
 		name, last = name[:len(name)-1], "address"
 	}
-	phrase := strings.Join(name, " ")
+	phrase := strings.TrimPrefix(strings.Join(name, " "), "the ")
 	switch {
 	case len(phrase) < 3 || last == "value" || last == "caller" || last == "sender":
 		return "" // it would say nothing
@@ -108,6 +108,7 @@ func members(name []string) string {
 var (
 	wordPattern = regexp.MustCompile(`[A-Z]+[0-9]*|[a-z]+[0-9]*|[0-9]+`)
 	wordStart   = regexp.MustCompile(`([A-Z])([a-z])`)
+	container   = regexp.MustCompile(`^_?(state|storage|store)\.`) // a struct that only holds the variables
 	acronyms    = strings.Fields("DAO NFT LP ETH WETH VRF DEX AMM CEO CFO COO L1 L2 ERC20 ERC721 ERC1155")
 )
 

@@ -98,15 +98,16 @@ func (w *walker) mayConvert(from, to typeRef) bool {
 	return true
 }
 
-func (w *walker) fieldType(t typeRef, field string) typeRef {
+// field returns the position and type of a struct's field, or -1.
+func (w *walker) field(t typeRef, name string) (int, typeRef) {
 	if decl := w.declarationOf(t); decl != nil && decl.Kind == syntax.Struct {
-		for _, param := range decl.Params {
-			if param.Name == field {
-				return typeRef{param.Type, decl}
+		for i, param := range decl.Params {
+			if param.Name == name {
+				return i, typeRef{param.Type, decl}
 			}
 		}
 	}
-	return typeRef{}
+	return -1, typeRef{}
 }
 
 // localType reads the type of a local variable, which the grammar gives as an expression.

@@ -17,14 +17,18 @@ type value struct {
 	pointer bool // writing into it writes storage
 	slot    bool // the state is a struct at a computed slot, and name is its type's
 
-	op       string // the operator that made it, or tupleOp
+	op       string // the operator that made it, if any
 	operands []*value
 
 	// doubtful marks a value whose kind is a good guess, or state that this call may already have changed.
 	doubtful bool
 }
 
-const tupleOp = ","
+// The operators of values that only group others.
+const (
+	tupleOp  = ","
+	structOp = "{}" // its operands are in the order of the fields
+)
 
 // paramSet has a bit for each of the first 64 parameters, which is more than the EVM's stack allows.
 type paramSet uint64
@@ -121,8 +125,21 @@ func (w *walker) exportAll(values []*value) (exported []Value) {
 func (w *walker) use(role Role, values ...*value) {
 	set := paramsOf(values)
 	for i := range w.facts.Params {
-		if set>>i&1 == 1 {
+		if set>>i&1 == 1 && w.canPlay(i, role) {
 			w.facts.Params[i].Roles |= role
 		}
 	}
+}
+
+// canPlay rules out roles that a parameter only feeds, as an index does a recipient, or an address a price.
+func (w *walker) canPlay(param int, role Role) bool {
+	switch w.classOf(typeRef{w.subject.Params[param].Type, w.subject}) {
+	case numberClass:
+		return !role.Has(Recipient | Source | Spender | Token | Target)
+	case boolClass:
+		return !role.Has(Recipient | Source | Spender | Token | Target | Amount)
+	case addressClass, contractClass:
+		return role != Amount
+	}
+	return true
 }

@@ -17,6 +17,7 @@ const (
 // It enters only trees without syntax errors, so it can rely on the shapes in the grammar.
 type walker struct {
 	program  *program.Program
+	subject  *syntax.Decl // the function asked about
 	contract *syntax.Decl // the one that is taken to be deployed, which decides virtual calls; nil for a free function
 	facts    *Facts
 	steps    int
@@ -53,7 +54,7 @@ type frame struct {
 
 func walk(p *program.Program, fn, contract *syntax.Decl) *walker {
 	w := &walker{
-		program: p, contract: contract, facts: &Facts{}, frame: &frame{decl: fn},
+		program: p, subject: fn, contract: contract, facts: &Facts{}, frame: &frame{decl: fn},
 		written: map[string]bool{}, dispatched: map[string]bool{fn.Name: true}, directives: map[any][]*syntax.Decl{},
 	}
 	args := make([]*value, len(fn.Params))
