@@ -1,0 +1,147 @@
+package server
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"go.lsp.dev/protocol"
+
+	"solnotice/analysis/document"
+	"solnotice/analysis/edit"
+	"solnotice/analysis/rules"
+	"solnotice/analysis/syntax"
+	"solnotice/analysis/workspace"
+)
+
+// documentFileKind is not under source.fixAll, which editors run on save.
+const documentFileKind protocol.CodeActionKind = "source." + name + ".documentFile"
+
+// offer is a code action before it is put in the protocol's terms.
+type offer struct {
+	fix       edit.Fix
+	kind      protocol.CodeActionKind
+	finding   *rules.Finding // what it resolves, if it is one thing
+	wholeFile bool           // the fix has no edits yet
+}
+
+func quickFix(finding *rules.Finding, fix edit.Fix) offer {
+	return offer{fix: fix, kind: protocol.CodeActionKindQuickFix, finding: finding}
+}
+
+func documentFileOffer(kind protocol.CodeActionKind) offer {
+	return offer{fix: edit.Fix{Title: "Document the whole file (drafts are marked for review)"}, kind: kind, wholeFile: true}
+}
+
+func (s *server) codeActions(ctx context.Context, v *view, params *protocol.CodeActionParams) (any, error) {
+	actions := []*protocol.CodeAction{}
+	b := v.find(params.TextDocument.URI)
+	if b == nil {
+		return actions, nil
+	}
+	snapshot := s.snapshot(v)
+	found, err := findings(snapshot, b.path)
+	if err != nil {
+		return actions, nil // its diagnostic says why
+	}
+
+	var offers []offer
+	only := params.Context.Only
+	if len(only) == 0 || asksFor(only, protocol.CodeActionKindQuickFix) {
+		offers = s.quickFixes(ctx, snapshot, findingsAt(found, b, params.Range))
+	}
+	if asksFor(only, documentFileKind) && slices.ContainsFunc(found, lacksNotice) {
+		offers = append(slices.DeleteFunc(offers, func(o offer) bool { return o.wholeFile }), documentFileOffer(documentFileKind))
+	}
+	for _, o := range offers {
+		if action, ok := s.action(ctx, v, b, o); ok {
+			actions = append(actions, action)
+		}
+	}
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	if s.view.Load().buffers[b.path] != b {
+		return nil, errTextChanged
+	}
+	return actions, nil
+}
+
+// asksFor reports whether a filter names a kind or one above it.
+func asksFor(only []protocol.CodeActionKind, kind protocol.CodeActionKind) bool {
+	return slices.ContainsFunc(only, func(asked protocol.CodeActionKind) bool {
+		return asked == "" || strings.HasPrefix(string(kind)+".", string(asked)+".")
+	})
+}
+
+func lacksNotice(finding rules.Finding) bool { return finding.Rule == rules.MissingNotice }
+
+// findingsAt returns the findings that share a line with a range, or whose declaration's comments or signature do.
+// Those that the range touches come first.
+func findingsAt(found []rules.Finding, b *buffer, at protocol.Range) []*rules.Finding {
+	span := b.mapper.Span(at)
+	at = b.mapper.Range(span)
+	var touched, near []*rules.Finding
+	for i, finding := range found {
+		whole := extent(finding)
+		lines := b.mapper.Range(whole)
+		switch {
+		case whole.Start <= span.End && span.Start <= whole.End:
+			touched = append(touched, &found[i])
+		case lines.Start.Line <= at.End.Line && at.Start.Line <= lines.End.Line:
+			near = append(near, &found[i])
+		}
+	}
+	return append(touched, near...)
+}
+
+// extent widens a finding to its declaration, from the comments above it to its body.
+func extent(finding rules.Finding) syntax.Span {
+	decl, span := finding.Decl, finding.Span
+	if decl == nil {
+		return span
+	}
+	start, end := decl.Span.Start, decl.Span.End
+	if len(decl.Leading) > 0 {
+		start = decl.Leading[0].Span.Start
+	}
+	if !decl.Body.Empty() {
+		end = decl.Body.Start
+	} else if len(decl.Members) > 0 {
+		end = decl.NameSpan.End
+	}
+	return syntax.Span{Start: min(start, span.Start), End: max(end, span.End)}
+}
+
+// quickFixes puts people's words before the model's. Only one declaration is drafted, however much is selected.
+func (s *server) quickFixes(ctx context.Context, snapshot *workspace.Snapshot, found []*rules.Finding) (offers []offer) {
+	var subject *rules.Finding
+	if i := slices.IndexFunc(found, func(f *rules.Finding) bool { return lacksNotice(*f) || f.Rule == rules.PlaceholderNotice }); i >= 0 {
+		subject = found[i]
+		if fix, ok := document.Inherit(snapshot, subject.Decl); ok {
+			offers = append(offers, quickFix(subject, fix))
+		}
+	}
+	for _, finding := range found {
+		for _, fix := range finding.Fixes {
+			if !slices.ContainsFunc(offers, func(o offer) bool { return slices.Equal(o.fix.Edits, fix.Edits) }) {
+				offers = append(offers, quickFix(finding, fix))
+			}
+		}
+	}
+	if subject == nil || !draftable(snapshot, subject.Decl) {
+		return offers
+	}
+	fixes, err := s.draftFixes(ctx, snapshot, *subject)
+	if err != nil {
+		s.draftingFailed(ctx, err)
+		return offers
+	}
+	for _, fix := range fixes {
+		offers = append(offers, quickFix(subject, fix))
+	}
+	if lacksNotice(*subject) {
+		offers = append(offers, documentFileOffer(protocol.CodeActionKindQuickFix))
+	}
+	return offers
+}

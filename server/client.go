@@ -1,0 +1,112 @@
+package server
+
+import (
+	"context"
+	"path/filepath"
+	"slices"
+
+	"go.lsp.dev/protocol"
+	"go.lsp.dev/uri"
+	"go.uber.org/zap"
+)
+
+// client is what the editor can do.
+type client struct {
+	encoding       protocol.PositionEncodingKind
+	versionedEdits bool
+	resolvesEdits  bool
+	watchesFiles   bool
+	refreshesPulls bool
+}
+
+// initializeParams holds only what the server uses, so that a capability it has no use for cannot fail initialize.
+type initializeParams struct {
+	RootURI          uri.URI                    `json:"rootUri"`
+	WorkspaceFolders []protocol.WorkspaceFolder `json:"workspaceFolders"`
+	Capabilities     struct {
+		General struct {
+			PositionEncodings []protocol.PositionEncodingKind `json:"positionEncodings"`
+		} `json:"general"`
+		Workspace struct {
+			WorkspaceEdit struct {
+				DocumentChanges bool `json:"documentChanges"`
+			} `json:"workspaceEdit"`
+			DidChangeWatchedFiles struct {
+				DynamicRegistration bool `json:"dynamicRegistration"`
+			} `json:"didChangeWatchedFiles"`
+			Diagnostics struct {
+				RefreshSupport bool `json:"refreshSupport"`
+			} `json:"diagnostics"`
+		} `json:"workspace"`
+		TextDocument struct {
+			CodeAction struct {
+				DataSupport    bool                                    `json:"dataSupport"`
+				ResolveSupport protocol.ClientCodeActionResolveOptions `json:"resolveSupport"`
+			} `json:"codeAction"`
+		} `json:"textDocument"`
+	} `json:"capabilities"`
+}
+
+func (p *initializeParams) client() client {
+	workspace, actions := p.Capabilities.Workspace, p.Capabilities.TextDocument.CodeAction
+	c := client{
+		encoding:       protocol.PositionEncodingKindUTF16,
+		versionedEdits: workspace.WorkspaceEdit.DocumentChanges,
+		resolvesEdits:  actions.DataSupport && slices.Contains(actions.ResolveSupport.Properties, "edit"),
+		watchesFiles:   workspace.DidChangeWatchedFiles.DynamicRegistration,
+		refreshesPulls: workspace.Diagnostics.RefreshSupport,
+	}
+	for _, encoding := range p.Capabilities.General.PositionEncodings {
+		if encoding == protocol.PositionEncodingKindUTF8 || encoding == protocol.PositionEncodingKindUTF16 {
+			c.encoding = encoding
+			break
+		}
+	}
+	return c
+}
+
+func (p *initializeParams) folders() []string {
+	if len(p.WorkspaceFolders) == 0 {
+		return folderPaths([]protocol.WorkspaceFolder{{URI: p.RootURI}})
+	}
+	return folderPaths(p.WorkspaceFolders)
+}
+
+func folderPaths(folders []protocol.WorkspaceFolder) (paths []string) {
+	for _, folder := range folders {
+		if path, ok := filePath(folder.URI); ok {
+			paths = append(paths, path)
+		}
+	}
+	return paths
+}
+
+// filePath returns the place on disk that a URI names, if it names one.
+func filePath(location uri.URI) (string, bool) {
+	parsed, err := uri.ParseStrict(string(location))
+	if err != nil || !parsed.IsFile() || parsed.Path() == "/" { // the library reads an empty path as the whole disk
+		return "", false
+	}
+	path := filepath.Clean(parsed.FsPath())
+	return path, filepath.IsAbs(path)
+}
+
+// ask sends the editor a request whose answer is of no use, without waiting for it.
+func (s *server) ask(method string, params any) {
+	s.background.Go(func() {
+		if err := s.conn.Call(s.ctx, method, params, nil); err != nil && s.ctx.Err() == nil {
+			s.log.Warn("the editor refused a request", zap.String("method", method), zap.Error(err))
+		}
+	})
+}
+
+func (s *server) show(ctx context.Context, kind protocol.MessageType, message string) {
+	s.conn.Notify(ctx, protocol.MethodWindowShowMessage, &protocol.ShowMessageParams{Type: kind, Message: unlinked(inert(name + ": " + message))})
+}
+
+// tellOnce shows a problem the first time that it comes up.
+func (s *server) tellOnce(problem string) {
+	if _, told := s.told.LoadOrStore(problem, true); !told {
+		s.show(s.ctx, protocol.MessageTypeError, problem)
+	}
+}

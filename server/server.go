@@ -1,0 +1,158 @@
+// Package server is the language server, and the only layer that knows the protocol.
+//
+// Notifications are handled one at a time, in order. A request takes a view of the buffers when its turn comes, and
+// then runs beside later messages. Diagnostics have a goroutine of their own, which never calls the drafter.
+package server
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io"
+	"sync"
+
+	"go.lsp.dev/jsonrpc2"
+	"go.lsp.dev/protocol"
+	"go.lsp.dev/uri"
+	"go.uber.org/zap"
+
+	"solnotice/analysis/program"
+	"solnotice/analysis/syntax"
+	"solnotice/analysis/workspace"
+	"solnotice/inference"
+	"solnotice/server/rpc"
+	"solnotice/server/watch"
+)
+
+// name is the server's name, and the source of its diagnostics.
+const name = "solnotice"
+
+// Drafter writes notices, best first. *inference.Drafter is one. An error's text is shown to the user.
+type Drafter interface {
+	Draft(ctx context.Context, p *program.Program, decl *syntax.Decl) ([]inference.Draft, error)
+	DraftAll(ctx context.Context, p *program.Program, decls []*syntax.Decl, progress func(done int)) ([][]inference.Draft, error)
+}
+
+// Options configures a server. Only Drafter is required.
+type Options struct {
+	Drafter Drafter
+	Logger  *zap.Logger
+	Version string
+}
+
+// ErrNoShutdown means that the editor sent exit without shutdown, for which the protocol asks for exit status 1.
+var ErrNoShutdown = errors.New("the editor sent exit without shutdown")
+
+// Serve answers one editor until it sends exit, in ends, or ctx is done. When it returns, the drafter is no longer in use.
+func Serve(ctx context.Context, in io.Reader, out io.Writer, options Options) error {
+	ctx, stop := context.WithCancelCause(ctx)
+	log := cmp.Or(options.Logger, zap.NewNop())
+	s := &server{
+		ctx:       ctx,
+		stop:      stop,
+		conn:      rpc.New(in, out, log),
+		log:       log,
+		drafter:   options.Drafter,
+		version:   options.Version,
+		workspace: workspace.New(),
+		reference: sync.OnceValue(func() uri.URI { return writeReference(log) }),
+	}
+	s.wake, s.diskWake = make(chan struct{}, 1), make(chan struct{}, 1)
+	s.view.Store(&view{})
+	s.watcher = watch.New(s.diskChanged, log)
+	s.routes = s.newRoutes()
+
+	err := s.conn.Run(ctx, s.handle)
+	stop(nil)
+	s.background.Wait()
+	s.watcher.Close()
+	if cause := context.Cause(ctx); errors.Is(cause, ErrNoShutdown) {
+		return cause
+	}
+	return err
+}
+
+type server struct {
+	ctx        context.Context // ends with Serve
+	stop       context.CancelCauseFunc
+	background sync.WaitGroup
+
+	conn      *rpc.Conn
+	log       *zap.Logger
+	drafter   Drafter
+	version   string
+	workspace *workspace.Workspace
+	watcher   *watch.Watcher
+	reference func() uri.URI
+	routes    map[string]route
+
+	phase  phase  // only for the handler whose turn it is
+	client client // set by initialize
+
+	state
+	publisher
+	puller
+	told sync.Map // the problems that the user has been shown
+}
+
+type route struct {
+	isCall bool
+	handle rpc.Handler
+}
+
+func (s *server) newRoutes() map[string]route {
+	return map[string]route{
+		protocol.MethodInitialized:                        notification(s.initialized),
+		protocol.MethodTextDocumentDidOpen:                notification(s.didOpen),
+		protocol.MethodTextDocumentDidChange:              notification(s.didChange),
+		protocol.MethodTextDocumentDidClose:               notification(s.didClose),
+		protocol.MethodTextDocumentDidSave:                notification(s.editorSawDiskChange),
+		protocol.MethodWorkspaceDidChangeWatchedFiles:     notification(s.editorSawDiskChange),
+		protocol.MethodWorkspaceDidChangeWorkspaceFolders: notification(s.didChangeFolders),
+
+		protocol.MethodTextDocumentHover:       call(s, s.hover),
+		protocol.MethodTextDocumentCodeAction:  call(s, s.codeActions),
+		protocol.MethodCodeActionResolve:       call(s, s.resolveAction),
+		protocol.MethodTextDocumentDiagnostic:  call(s, s.pullDocument),
+		protocol.MethodWorkspaceDiagnostic:     call(s, s.pullWorkspace),
+		protocol.MethodWorkspaceExecuteCommand: call(s, s.executeCommand),
+	}
+}
+
+func (s *server) dispatch(ctx context.Context, request *rpc.Request) (any, error) {
+	if route, ok := s.routes[request.Method]; ok && route.isCall == request.IsCall {
+		return route.handle(ctx, request)
+	}
+	if request.IsCall {
+		return nil, jsonrpc2.Errorf(jsonrpc2.MethodNotFound, "unknown method %q", request.Method)
+	}
+	return nil, nil
+}
+
+// unread stands for parameters that a handler has no use for, and that may be absent.
+type unread struct{}
+
+func notification[P any](handle func(*P)) route {
+	return route{handle: func(_ context.Context, request *rpc.Request) (any, error) {
+		params := new(P)
+		if _, skip := any(params).(*unread); !skip {
+			if err := request.Decode(params); err != nil {
+				return nil, err
+			}
+		}
+		handle(params)
+		return nil, nil
+	}}
+}
+
+func call[P any](s *server, handle func(context.Context, *view, *P) (any, error)) route {
+	return route{isCall: true, handle: func(ctx context.Context, request *rpc.Request) (any, error) {
+		params := new(P)
+		if err := request.Decode(params); err != nil {
+			return nil, err
+		}
+		v := s.view.Load()
+		request.Release()
+		return handle(ctx, v, params)
+	}}
+}

@@ -1,0 +1,82 @@
+package server
+
+import (
+	"net/url"
+	"path/filepath"
+	"sync"
+	"sync/atomic"
+
+	"go.lsp.dev/uri"
+
+	"solnotice/analysis/workspace"
+)
+
+// view is everything that the editor has said, at one moment. It is immutable, and any change, on disk too, makes a new one.
+type view struct {
+	folders  []string
+	buffers  map[string]*buffer // by path
+	latest   string             // the path of the buffer that changed last
+	reported map[string]bool    // the files in which the last check before deploy found something
+}
+
+// state holds the current view.
+type state struct {
+	view     atomic.Pointer[view]
+	updating sync.Mutex
+}
+
+// update replaces the view with a changed copy. The copy shares its maps and slices, so change must clone them first.
+func (s *state) update(change func(*view)) {
+	s.updating.Lock()
+	defer s.updating.Unlock()
+	next := *s.view.Load()
+	change(&next)
+	s.view.Store(&next)
+}
+
+// pushes reports whether a file's diagnostics are published, in which case no pull repeats them.
+func (v *view) pushes(path string) bool { return v.buffers[path] != nil || v.reported[path] }
+
+// find returns the open buffer of a URI, however it is spelled, or nil.
+func (v *view) find(location uri.URI) *buffer {
+	if path, ok := filePath(location); ok {
+		return v.buffers[path]
+	}
+	for _, b := range v.buffers {
+		if filepath.Base(b.path) == untitledName(location) {
+			return b
+		}
+	}
+	return nil
+}
+
+// pathFor returns the path under which a new buffer is analysed. One with no file is placed in the first workspace
+// folder, so that its imports and settings are that project's.
+func (v *view) pathFor(location uri.URI) string {
+	if path, ok := filePath(location); ok {
+		return path
+	}
+	folder, _ := filepath.Abs("/untitled")
+	if len(v.folders) > 0 {
+		folder = v.folders[0]
+	}
+	return filepath.Join(folder, untitledName(location))
+}
+
+func untitledName(location uri.URI) string {
+	if canonical, err := uri.Parse(string(location)); err == nil {
+		location = canonical
+	}
+	return url.QueryEscape(string(location)) + ".sol"
+}
+
+func (v *view) overlay() map[string]string {
+	texts := make(map[string]string, len(v.buffers))
+	for path, b := range v.buffers {
+		texts[path] = b.text
+	}
+	return texts
+}
+
+// snapshot lays a view's buffers over the disk as it is now.
+func (s *server) snapshot(v *view) *workspace.Snapshot { return s.workspace.Snapshot(v.overlay()) }
