@@ -41,6 +41,25 @@ const (
 	Latest Version = 8_039
 )
 
+// turningPoints holds every release named above but Latest.
+var turningPoints = []Version{
+	CarriageReturnEndsLine, ConstructorNotices, ParamNameIsIdentifier, CRLFJoinsRun, ReturnTagsChecked, BlankLineEndsRun,
+	VariableNotices, EventNotices, AutomaticInheritance, BannersAreNotDocs, TagMayEndDoc, InheritdocTag, StrictTags,
+	InheritedReturnsRenamed, NoReturnOnModifiers, CustomTags, PrivateVariableNotices, SeveralGetterReturns,
+	OptionalOverride, NoReturnOnEvents,
+}
+
+// Distinct thins out releases, given oldest first, to the newest of each stretch that reads docs alike.
+func Distinct(versions []Version) []Version {
+	var distinct []Version
+	for i, v := range versions {
+		if i+1 == len(versions) || slices.ContainsFunc(turningPoints, func(turn Version) bool { return v < turn && turn <= versions[i+1] }) {
+			distinct = append(distinct, v)
+		}
+	}
+	return distinct
+}
+
 // lastPatches holds the final release of each series.
 var lastPatches = []Version{4_026, 5_017, 6_012, 7_006, Latest}
 

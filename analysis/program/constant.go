@@ -15,10 +15,17 @@ const (
 
 var precedence = map[string]int{"|": 1, "^": 2, "&": 3, "<<": 4, ">>": 4, "+": 5, "-": 5, "*": 6, "/": 6, "%": 6, "**": 7}
 
-// evaluate returns the value of a constant expression written in a declaration, or nil if it cannot be worked out.
-func (p *Program) evaluate(in *syntax.Decl, expression string) *big.Rat {
+// arrayLength returns in decimal the length of an array type written in a declaration, or "" if it is dynamic.
+// A length that cannot be worked out is returned as written.
+func (p *Program) arrayLength(in *syntax.Decl, array *syntax.Type) (length string, known bool) {
+	if array.Length == "" {
+		return "", true
+	}
 	steps := 0
-	return p.evaluateWithin(in, expression, &steps).value
+	if value := p.evaluate(in, array.Length, &steps).value; value != nil {
+		return value.RatString(), true
+	}
+	return array.Length, false
 }
 
 // number is a constant. Arithmetic on literals is exact; once a named constant takes part, division truncates.
@@ -34,7 +41,7 @@ type evaluator struct {
 	steps   *int
 }
 
-func (p *Program) evaluateWithin(in *syntax.Decl, expression string, steps *int) number {
+func (p *Program) evaluate(in *syntax.Decl, expression string, steps *int) number {
 	if len(expression) > maxConstantSteps {
 		return number{}
 	}
@@ -102,7 +109,7 @@ func (e *evaluator) operand() number {
 	if constant == nil || constant.Mutability != "constant" {
 		return number{}
 	}
-	return number{e.program.evaluateWithin(constant, constant.File.Slice(constant.Value), e.steps).value, true}
+	return number{e.program.evaluate(constant, constant.File.Slice(constant.Value), e.steps).value, true}
 }
 
 func bounded(value *big.Rat, typed bool) number {

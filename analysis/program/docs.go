@@ -114,13 +114,13 @@ func (p *Program) docBase(decl *syntax.Decl, own *natspec.Doc) (base *syntax.Dec
 	return nil, false
 }
 
-// mayOverrideMissing reports whether decl might override something in a base that cannot be found.
+// mayOverrideMissing reports whether decl might override something that cannot be found or matched.
 // The keyword is optional for an interface's functions, so its absence settles the matter only where no
 // missing base is named like an interface, or the contract shows that its author writes the keyword.
 func (p *Program) mayOverrideMissing(decl *syntax.Decl) bool {
 	c := p.contract(decl.Parent)
 	if c.gap == nil {
-		return false
+		return decl.Override && slices.ContainsFunc(p.order(c)[1:], func(base *syntax.Decl) bool { return p.mayMatch(p.contract(base), decl) })
 	}
 	return decl.Override || c.missingInterface && !c.writesOverride &&
 		decl.Parent.Kind == syntax.Contract && p.Version(decl.File) >= natspec.OptionalOverride
@@ -156,13 +156,10 @@ func (p *Program) Inheritdoc(decl *syntax.Decl, name string) (*syntax.Decl, Inhe
 	if base := p.OverriddenIn(decl, b.decl); base != nil {
 		return base, InheritdocValid
 	}
-	if incomplete {
-		// The contract may be an ancestor by way of the missing base.
-		for _, candidate := range p.contract(b.decl).members[decl.Name] {
-			if b.decl != decl.Parent && p.sameSlot(decl, candidate) {
-				return nil, InheritdocUnknown
-			}
-		}
+	// It may be an ancestor by way of a missing base, or use the same type by another name.
+	other := p.contract(b.decl)
+	if b.decl != decl.Parent && (incomplete && p.declaredIn(other, decl) != nil || p.mayMatch(other, decl)) {
+		return nil, InheritdocUnknown
 	}
 	return nil, InheritdocNotOverridden
 }

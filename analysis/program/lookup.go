@@ -2,7 +2,6 @@ package program
 
 import (
 	"iter"
-	"slices"
 	"strings"
 
 	"solnotice/analysis/syntax"
@@ -136,11 +135,16 @@ func (p *Program) Members(contract *syntax.Decl, name string) []*syntax.Decl {
 		return nil
 	}
 	var members []*syntax.Decl
+	taken := map[string]bool{}
 	for decl := range p.visible(contract, name) {
-		hides := func(derived *syntax.Decl) bool { return derived.Parent != decl.Parent && p.sameSlot(derived, decl) }
-		if !slices.ContainsFunc(members, hides) {
-			members = append(members, decl)
+		if overridable(decl) {
+			key := p.slot(decl).key
+			if taken[key] {
+				continue
+			}
+			taken[key] = true
 		}
+		members = append(members, decl)
 	}
 	return members
 }

@@ -1,7 +1,9 @@
 package program
 
 import (
+	"fmt"
 	"slices"
+	"strings"
 
 	"solnotice/analysis/syntax"
 )
@@ -22,9 +24,8 @@ func (p *Program) Overridden(decl *syntax.Decl) []*syntax.Decl {
 					continue
 				}
 				seen[base] = true
-				candidates := base.members[decl.Name]
-				if i := slices.IndexFunc(candidates, func(d *syntax.Decl) bool { return p.sameSlot(decl, d) }); i >= 0 {
-					found = append(found, candidates[i])
+				if member := p.declaredIn(base, decl); member != nil {
+					found = append(found, member)
 				} else {
 					search(base)
 				}
@@ -61,48 +62,94 @@ func overridable(decl *syntax.Decl) bool {
 	}
 }
 
-// sameSlot reports whether one of two members of the same name would override the other.
-func (p *Program) sameSlot(a, b *syntax.Decl) bool {
-	if !overridable(a) || !overridable(b) {
-		return false
-	}
-	callable := func(d *syntax.Decl) bool { return d.Kind == syntax.Function || d.Kind == syntax.Variable }
-	if !callable(a) || !callable(b) {
-		return a.Kind == b.Kind
-	}
-	return p.sameParams(a, Params(a), b, Params(b))
+// slot identifies the members that can override each other: those of one name and the same parameter types.
+type slot struct {
+	key      string
+	resolved bool // false when the key holds a type or a length as it was written
 }
 
-func (p *Program) sameParams(a *syntax.Decl, as []syntax.Param, b *syntax.Decl, bs []syntax.Param) bool {
-	return slices.EqualFunc(as, bs, func(x, y syntax.Param) bool {
-		return (x.Location == "storage") == (y.Location == "storage") && p.sameType(a, x.Type, b, y.Type)
+func (p *Program) slot(decl *syntax.Decl) slot {
+	return p.slots.get(decl, func() slot {
+		w := slotWriter{program: p, in: decl}
+		w.WriteString(decl.Name)
+		// Modifiers, fallback and receive cannot be overloaded.
+		if decl.Kind == syntax.Function || decl.Kind == syntax.Variable {
+			w.writeParams(Params(decl))
+		}
+		return slot{w.String(), !w.unresolved}
 	})
 }
 
-// sameType compares types written in two declarations. What cannot be resolved is given the benefit of the doubt.
-func (p *Program) sameType(a *syntax.Decl, x *syntax.Type, b *syntax.Decl, y *syntax.Type) bool {
-	if x == nil || y == nil || x.Kind != y.Kind {
-		return x == y
+// declaredIn returns the member of a contract that has decl's slot, or nil.
+func (p *Program) declaredIn(c *contract, decl *syntax.Decl) *syntax.Decl {
+	candidates := c.members[decl.Name]
+	if len(candidates) == 0 {
+		return nil
 	}
-	switch x.Kind {
+	return p.overloads.get(candidates[0], func() map[string]*syntax.Decl {
+		bySlot := map[string]*syntax.Decl{}
+		for _, candidate := range candidates {
+			if overridable(candidate) {
+				bySlot[p.slot(candidate).key] = candidate
+			}
+		}
+		return bySlot
+	})[p.slot(decl).key]
+}
+
+// mayMatch reports whether a type that cannot be resolved keeps decl from being compared with a contract's members.
+func (p *Program) mayMatch(c *contract, decl *syntax.Decl) bool {
+	return slices.ContainsFunc(c.members[decl.Name], func(member *syntax.Decl) bool {
+		return !p.slot(decl).resolved || !p.slot(member).resolved
+	})
+}
+
+// slotWriter spells types by identity, unlike the ABI, in which two structs or two enums can look the same.
+type slotWriter struct {
+	strings.Builder
+	program    *Program
+	in         *syntax.Decl
+	unresolved bool
+}
+
+func (w *slotWriter) writeParams(params []syntax.Param) {
+	w.WriteByte('(')
+	for _, param := range params {
+		w.writeType(param.Type)
+		if param.Location == "storage" {
+			w.WriteString(" storage")
+		}
+		w.WriteByte(',')
+	}
+	w.WriteByte(')')
+}
+
+func (w *slotWriter) writeType(t *syntax.Type) {
+	if t == nil {
+		return
+	}
+	switch t.Kind {
 	case syntax.Elementary:
-		return canonical(x.Name) == canonical(y.Name)
+		w.WriteString(canonical(t.Name))
 	case syntax.Named:
-		first, second := p.lookupFrom(a, x.Name), p.lookupFrom(b, y.Name)
-		if first == nil || second == nil {
-			return lastPart(x.Name) == lastPart(y.Name)
+		if named := w.program.lookupFrom(w.in, t.Name); named != nil {
+			fmt.Fprintf(&w.Builder, "%p", named)
+		} else {
+			w.WriteString(lastPart(t.Name))
+			w.unresolved = true
 		}
-		return first == second
 	case syntax.Array:
-		if (x.Length == "") != (y.Length == "") || !p.sameType(a, x.Elem, b, y.Elem) {
-			return false
-		}
-		m, n := p.evaluate(a, x.Length), p.evaluate(b, y.Length)
-		return m == nil || n == nil || m.Cmp(n) == 0
+		w.writeType(t.Elem)
+		length, known := w.program.arrayLength(w.in, t)
+		w.WriteString("[" + length + "]")
+		w.unresolved = w.unresolved || !known
 	case syntax.Mapping:
-		return p.sameType(a, x.Key, b, y.Key) && p.sameType(a, x.Elem, b, y.Elem)
-	default:
-		return p.sameParams(a, x.Params, b, y.Params) && p.sameParams(a, x.Returns, b, y.Returns)
+		w.WriteString("mapping")
+		w.writeParams([]syntax.Param{{Type: t.Key}, {Type: t.Elem}})
+	case syntax.FunctionType:
+		w.WriteString("function")
+		w.writeParams(t.Params)
+		w.writeParams(t.Returns)
 	}
 }
 

@@ -5,6 +5,7 @@ package program
 import (
 	"io/fs"
 	"slices"
+	"strings"
 	"sync"
 
 	"solnotice/analysis/natspec"
@@ -31,10 +32,13 @@ type Program struct {
 	files      memo[string, func() (*syntax.File, error)]
 	imports    memo[*syntax.File, []func() (*syntax.File, error)]
 	versions   memo[*syntax.File, []natspec.Version]
+	allowed    memo[string, []natspec.Version] // by pragmas, which a project's files mostly share
 	scopes     memo[*syntax.File, *fileScope]
 	names      memo[fileName, binding]
 	contracts  memo[*syntax.Decl, *contract]
 	orders     memo[*contract, []*syntax.Decl]
+	slots      memo[*syntax.Decl, slot]
+	overloads  memo[*syntax.Decl, map[string]*syntax.Decl] // by the first of a contract's members of one name
 	overridden memo[*syntax.Decl, []*syntax.Decl]
 	ownDocs    memo[*syntax.Decl, *natspec.Doc]
 	docs       memo[*syntax.Decl, Docs]
@@ -94,7 +98,7 @@ func (p *Program) Version(file *syntax.File) natspec.Version {
 // Versions returns every compiler that may build a file, oldest first. An edit should compile with them all.
 func (p *Program) Versions(file *syntax.File) []natspec.Version {
 	return p.versions.get(file, func() []natspec.Version {
-		allowed := natspec.Allowed(file)
+		allowed := p.allowed.get(strings.Join(file.Versions, ";"), func() []natspec.Version { return natspec.Allowed(file) })
 		// A configured version that the pragma refuses cannot be the one that builds this file.
 		configured, ok := natspec.ParseVersion(p.source.SolcVersion(file.Path))
 		if ok && slices.Contains(allowed, min(configured, natspec.Latest)) {

@@ -180,6 +180,16 @@ func TestSignatureOfWhatCannotBeResolved(t *testing.T) {
 	}
 }
 
+func TestOverrideWithTypesFromAMissingFile(t *testing.T) {
+	p, file := load(t, `import {Order, Order as Bid} from "gone";
+		interface I { /** @notice N. */ function f(Order calldata o) external; }
+		contract Same is I { function f(Order calldata o) external override {} }
+		contract Aliased is I { function f(Bid calldata o) external override {} }`)
+	if same, aliased := p.Notice(file.Decls[1].Members[0]), p.Notice(file.Decls[2].Members[0]); same.Text != "N. " || !aliased.Unknown {
+		t.Errorf("same name: %+v, alias: %+v", same, aliased)
+	}
+}
+
 func TestVersion(t *testing.T) {
 	for _, test := range []struct{ pragmas, configured, want string }{
 		{"", "", "0.8.39"},

@@ -101,10 +101,7 @@ func (w *signatureWriter) writeType(in *syntax.Decl, t *syntax.Type) {
 		w.writeNamed(t.Name, w.program.lookupFrom(in, t.Name))
 	case syntax.Array:
 		w.writeType(in, t.Elem)
-		length := t.Length
-		if value := w.program.evaluate(in, length); value != nil {
-			length = value.RatString()
-		}
+		length, _ := w.program.arrayLength(in, t)
 		w.WriteString("[" + length + "]")
 	case syntax.Mapping:
 		w.WriteString("mapping(")

@@ -107,6 +107,7 @@ func TestIgnoredDocStaysQuiet(t *testing.T) {
 		"/** SPDX-License-Identifier is MIT for all of the following code. */\n\n/// @dev D.",
 		"/// ===== Views =====\n\n/// @dev D.",
 		"/** ADMIN FUNCTIONS THAT ONLY THE OWNER CALLS. */\n\n/// @dev D.",
+		"/** Setters for the market configuration **/\n/// @dev D.",
 		"/// Admin functions\n\n/// @dev D.",
 		"/// @dev Getters\n\n/// @return total T.",
 		"///\n/// Public and internal setters for the admin and the delay\n///\n\n/// @dev D.",

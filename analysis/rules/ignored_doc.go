@@ -57,8 +57,9 @@ func checkIgnoredComments(c *pass, decl *syntax.Decl) {
 		}
 	}
 	var ignored []int
+	hasNotice := c.program.Notice(decl).Text != ""
 	for i, passage := range passages {
-		if !passage.is(doc) && isMeantAsDoc(c, decl, passages, i) {
+		if !passage.is(doc) && isMeantAsDoc(c, decl, passages[i:], hasNotice) {
 			ignored = append(ignored, i)
 		}
 	}
@@ -71,14 +72,10 @@ func checkIgnoredComments(c *pass, decl *syntax.Decl) {
 	}
 }
 
-func isMeantAsDoc(c *pass, decl *syntax.Decl, passages []passage, i int) bool {
-	p, text := passages[i], c.file.Text
-	trailing := !startsLine(text, p.span().Start) && lineBreaks(text, p.span().End, decl.Span.Start) > 0
-	next := decl.Span.Start
-	if i+1 < len(passages) {
-		next = passages[i+1].span().Start
-	}
-	touchesNext := lineBreaks(text, p.span().End, next) <= 1
+// isMeantAsDoc judges the first of the passages that remain above a declaration.
+func isMeantAsDoc(c *pass, decl *syntax.Decl, passages []passage, hasNotice bool) bool {
+	p, breaks := passages[0], breaksAfter(decl, passages)
+	trailing, touchesNext := !startsLine(c.file.Text, p.span().Start) && breaks > 0, breaks <= 1
 	if !touchesNext && p.isHeading() {
 		return false
 	}
@@ -87,7 +84,7 @@ func isMeantAsDoc(c *pass, decl *syntax.Decl, passages []passage, i int) bool {
 		accepted := slices.Contains(natspec.ValidTags(decl, c.version), tag) || natspec.IsCustom(tag) && c.version >= natspec.CustomTags
 		return accepted && !p.isLicence() && (p.doc != nil || !trailing)
 	}
-	if p.doc == nil || trailing || p.isLicence() || p.isDirective() || c.program.Notice(decl).Text != "" {
+	if p.doc == nil || trailing || p.isLicence() || p.isDirective() || hasNotice {
 		return false
 	}
 	return p.isProse(touchesNext) // then it is the notice that the declaration lacks

@@ -25,7 +25,7 @@ func closest(name string, candidates []string) string {
 	name = plain(name)
 	best, bestDistance := "", (len(name)+2)/4+1
 	for _, candidate := range candidates[:min(len(candidates), maxCandidates)] {
-		if len(candidate) > maxNameLength {
+		if len(candidate) > maxNameLength || len(candidate)+bestDistance < len(name) {
 			continue
 		}
 		switch distance := typos(name, plain(candidate)); {

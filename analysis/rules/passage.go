@@ -41,6 +41,15 @@ func splitPassages(text string, comments []syntax.Comment, v natspec.Version) []
 	return passages
 }
 
+// breaksAfter counts the line breaks between the first of some passages and the next, or else their declaration.
+func breaksAfter(decl *syntax.Decl, passages []passage) int {
+	next := decl.Span.Start
+	if len(passages) > 1 {
+		next = passages[1].span().Start
+	}
+	return lineBreaks(decl.File.Text, passages[0].span().End, next)
+}
+
 func (p passage) span() syntax.Span {
 	return syntax.Span{Start: p.comments[0].Span.Start, End: p.comments[len(p.comments)-1].Span.End}
 }
@@ -132,14 +141,14 @@ func (p passage) isHeading() bool {
 }
 
 // isProse tells a sentence from a heading such as "=== Views ===" or "Admin functions". Without a full stop it
-// takes several words, and more where a blank line sets it apart.
+// takes a `///` run of several words, and more where a blank line sets it apart.
 func (p passage) isProse(touchesNext bool) bool {
 	text := strings.Join(p.lines(), " ")
 	words := len(strings.Fields(text))
 	if text == strings.ToUpper(text) && text != strings.ToLower(text) || strings.IndexFunc(text, isWordRune) != 0 {
 		return false
 	}
-	return endsSentence(text) || words >= 7 || touchesNext && words >= 4
+	return endsSentence(text) || p.isLines() && (words >= 7 || touchesNext && words >= 4)
 }
 
 func endsSentence(text string) bool {

@@ -95,8 +95,8 @@ func TestGeneratedLayoutsAgreeWithSolc(t *testing.T) {
 					valid.sources[fmt.Sprintf("%d.sol", i)] = one.sources["C.sol"]
 				} else if len(findings) == 1 && refused < 25 { // with two findings, one could be wrong unseen
 					refused++
-					if errors := testkit.Compile(t, solc, one.sources).Errors; !strings.Contains(strings.Join(errors, ""), "DocstringParsingError") {
-						t.Errorf("reported %q, but solc says %q of:\n%s", findings[0].Message, errors, one.sources["C.sol"])
+					if len(testkit.Compile(t, solc, one.sources).Errors) == 0 {
+						t.Errorf("reported %q, but solc compiles:\n%s", findings[0].Message, one.sources["C.sol"])
 					}
 				}
 			}

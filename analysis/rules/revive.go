@@ -56,7 +56,7 @@ func revive(c *pass, decl *syntax.Decl, passages []passage, ignored []int) []edi
 	}
 	_, drafted := edit.FindMarker(decl) // an author's words are not merged into a draft unseen
 	fix.Safe = !drafted && keepsTags(c, decl, revived) && !mayCrashCompiler(c, decl, revived) &&
-		isPlainlyOneDoc(c, decl, passages, members)
+		isPlainlyOneDoc(decl, passages, members)
 	return []edit.Fix{fix}
 }
 
@@ -83,7 +83,7 @@ func tryDoc(c *pass, decl *syntax.Decl, change edit.Edit, intended int) *natspec
 		comments = append(comments, syntax.Comment{Span: token.Span, Text: text[token.Span.Start:token.Span.End]})
 	}
 	var doc *natspec.Doc
-	for _, v := range c.program.Versions(c.file) {
+	for _, v := range natspec.Distinct(c.program.Versions(c.file)) {
 		docs := natspec.Parse(text, comments, v)
 		if len(docs) == 0 {
 			return nil
@@ -135,14 +135,9 @@ func keepsTags(c *pass, decl *syntax.Decl, doc *natspec.Doc) bool {
 }
 
 // isPlainlyOneDoc reports whether the passages at some indexes can only have been meant as the declaration's doc.
-func isPlainlyOneDoc(c *pass, decl *syntax.Decl, passages []passage, members []int) bool {
-	text := c.file.Text
+func isPlainlyOneDoc(decl *syntax.Decl, passages []passage, members []int) bool {
 	for i := members[0]; i < len(passages); i++ {
-		p, next := passages[i], decl.Span.Start
-		if i+1 < len(passages) {
-			next = passages[i+1].span().Start
-		}
-		touchesNext := lineBreaks(text, p.span().End, next) <= 1
+		p, touchesNext := passages[i], breaksAfter(decl, passages[i:]) <= 1
 		position, member := slices.BinarySearch(members, i)
 		switch {
 		case member && p.doc == nil:
