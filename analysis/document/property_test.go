@@ -61,14 +61,14 @@ func pick[T any](g *generator, options ...T) T { return options[g.IntN(len(optio
 func generate(solc testkit.Solc, seed uint64, layouts []string) testkit.Sources {
 	g := &generator{Rand: rand.New(rand.NewPCG(seed, 0)), solc: solc, layouts: layouts}
 	files := testkit.Sources{}
-	for i := range 6 {
+	for i := range 7 {
 		c := &generatedContract{name: fmt.Sprintf("C%d", i), isInterface: i < 2, declares: map[string]bool{}}
-		// Interfaces first and at most one contract, which always linearizes.
-		if i >= 2 {
-			if parent := g.IntN(i + 1); parent >= 2 && parent < i {
-				c.bases = []*generatedContract{g.contracts[parent]}
-			} else {
-				c.bases = pick(g, g.contracts[:1], g.contracts[1:2], g.contracts[:2])
+		if i >= 2 || i == 1 && g.modern() && g.IntN(2) == 0 {
+			// One or two earlier contracts, which makes chains and diamonds.
+			first, second := g.IntN(i), pick(g, i-1, g.IntN(i))
+			c.bases = slices.Compact([]*generatedContract{g.contracts[min(first, second)], g.contracts[max(first, second)]})
+			if last := len(c.bases) - 1; g.IntN(2) == 0 || !g.modern() && !c.bases[last].isInterface {
+				c.bases = c.bases[last:] // old compilers refuse some diamonds
 			}
 		}
 		g.contracts = append(g.contracts, c)
@@ -162,8 +162,10 @@ func (g *generator) function(c *generatedContract, name string, overrides bool, 
 		text = strings.Replace(text, "#", fmt.Sprint("w", g.words), 1)
 	}
 	text += "function " + name + "(" + strings.TrimSpace("uint256 "+param) + ") external"
-	if g.modern() && !c.isInterface {
-		text += " virtual"
+	if g.modern() {
+		if !c.isInterface {
+			text += " virtual"
+		}
 		if len(overridden) > 0 {
 			text += " override(" + strings.Join(overridden, ", ") + ")"
 		} else if overrides {
