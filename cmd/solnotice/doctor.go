@@ -1,0 +1,89 @@
+package main
+
+import (
+	"context"
+	"runtime"
+
+	"github.com/spf13/cobra"
+
+	"solnotice/analysis/project"
+	"solnotice/cmd/solnotice/report"
+	"solnotice/inference"
+)
+
+func newDoctorCommand() *cobra.Command {
+	var format string
+	var drafting inference.Options
+	cmd := &cobra.Command{
+		Use:   "doctor [PATH...]",
+		Short: "Show the model, the runtime library, the device, and each project's settings",
+		Long: `Show the model, the ONNX Runtime library and the device that drafting uses, and the root and settings of each
+project at or below PATH.
+
+Exit status: 0 when everything works, 2 when something does not. The message names the cure.`,
+		Example: `  solnotice doctor
+  solnotice doctor --device webgpu    can this machine draft on its GPU?`,
+		RunE: func(cmd *cobra.Command, paths []string) error {
+			return runDoctor(cmd.Context(), paths, format, drafting)
+		},
+	}
+	addFormat(cmd, &format)
+	addDrafting(cmd, &drafting)
+	return cmd
+}
+
+func runDoctor(ctx context.Context, paths []string, format string, drafting inference.Options) error {
+	j, err := newJob(paths)
+	if err != nil {
+		return err
+	}
+	drafter, err := inference.New(drafting)
+	if err != nil {
+		return err
+	}
+	defer drafter.Close()
+	status := drafter.Status(ctx)
+	if status.Problem != nil {
+		j.problem(status.Problem)
+	}
+	result := &report.Doctor{
+		Version: version, Platform: runtime.GOOS + "/" + runtime.GOARCH, Generator: drafting.Generator,
+		Model: status.Model, Library: status.Library, RuntimeVersion: status.RuntimeVersion, Device: status.Device,
+		CanDraft: status.Problem == nil, Projects: j.describeProjects(),
+	}
+	result.Problems = j.problems
+	if format == formatJSON {
+		return j.finish(asJSON(result))
+	}
+	return j.finish(result.Text)
+}
+
+// describeProjects lists each distinct set of settings once. Without any file, it describes the paths themselves.
+func (j *job) describeProjects() []report.Project {
+	found := j.snapshot.Finder.Discover(j.given)
+	j.problem(found.Problems...)
+	paths, filesEach := found.Files, 1
+	if len(paths) == 0 {
+		paths, filesEach = j.given, 0
+	}
+	type settings struct {
+		root, config         string
+		lineLength, tabWidth int
+	}
+	identify := func(p *project.Project) settings { return settings{p.Root, p.Config.Path, p.LineLength, p.TabWidth} }
+	described, index := []report.Project{}, map[settings]int{}
+	for _, path := range paths {
+		owner, err := j.snapshot.Finder.ProjectOf(path)
+		if err != nil {
+			j.problem(err)
+			continue
+		}
+		key := identify(owner)
+		if _, listed := index[key]; !listed {
+			index[key] = len(described)
+			described = append(described, report.Describe(owner))
+		}
+		described[index[key]].Files += filesEach
+	}
+	return described
+}

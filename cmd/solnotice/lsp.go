@@ -1,0 +1,55 @@
+package main
+
+import (
+	"context"
+	"os"
+
+	"github.com/spf13/cobra"
+	"go.uber.org/zap"
+	"go.uber.org/zap/zapcore"
+
+	"solnotice/cmd/solnotice/terminal"
+	"solnotice/inference"
+	"solnotice/server"
+)
+
+// exitUnclean is what the protocol asks of a server that ends without a shutdown request.
+const exitUnclean exitStatus = 1
+
+func newLSPCommand() *cobra.Command {
+	var drafting inference.Options
+	var level string
+	cmd := &cobra.Command{
+		Use:     "lsp",
+		Short:   "Run the language server, for an editor",
+		Long:    "Run the language server on standard input and output. An editor starts it. The log goes to standard error.",
+		Example: "  solnotice lsp --stdio --log-level debug",
+		Args:    cobra.NoArgs,
+		RunE:    func(cmd *cobra.Command, _ []string) error { return runLSP(cmd.Context(), drafting, level) },
+	}
+	cmd.Flags().Bool("stdio", true, "accepted for the editors that pass it; there is no other transport")
+	addChoice(cmd, &level, "log-level", "the least that is logged", "info", "debug", "warn", "error")
+	addDrafting(cmd, &drafting)
+	return cmd
+}
+
+func runLSP(ctx context.Context, drafting inference.Options, levelName string) error {
+	level, err := zapcore.ParseLevel(levelName)
+	if err != nil {
+		return err
+	}
+	logger := zap.New(zapcore.NewCore(zapcore.NewConsoleEncoder(zap.NewDevelopmentEncoderConfig()), zapcore.Lock(os.Stderr), level))
+	drafter, err := inference.New(drafting)
+	if err != nil {
+		return err
+	}
+	defer drafter.Close()
+	if terminal.Is(os.Stdin) {
+		logger.Warn("waiting for an editor on standard input; press Ctrl-C to leave")
+	}
+	if err := server.Serve(ctx, os.Stdin, os.Stdout, server.Options{Drafter: drafter, Logger: logger, Version: version}); err != nil {
+		logger.Error("stopped", zap.Error(err))
+		return exitUnclean
+	}
+	return nil
+}
