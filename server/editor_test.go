@@ -346,7 +346,8 @@ func (e *editor) positionOf(text string, offset int) position {
 func (e *editor) offsetOf(text string, p position) int {
 	e.t.Helper()
 	for offset := range text + " " {
-		if e.positionOf(text, offset) == p && !(strings.HasSuffix(text[:offset], "\r") && strings.HasPrefix(text[offset:], "\n")) {
+		splitsCRLF := strings.HasSuffix(text[:offset], "\r") && strings.HasPrefix(text[offset:], "\n")
+		if !splitsCRLF && e.positionOf(text, offset) == p {
 			return offset
 		}
 	}

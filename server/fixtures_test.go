@@ -2,8 +2,11 @@ package server_test
 
 import (
 	"context"
+	"errors"
 	"log"
 	"os"
+	"os/exec"
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -21,12 +24,10 @@ func TestMain(m *testing.M) {
 		log.Fatal(err)
 	}
 	// Go's own cache, which the build of the binary needs, would move with it.
-	if os.Getenv("GOCACHE") == "" {
-		if usual, err := os.UserCacheDir(); err == nil {
-			_ = os.Setenv("GOCACHE", usual+"/go-build")
-		}
+	goCache, err := exec.Command("go", "env", "GOCACHE").Output()
+	if err := errors.Join(err, os.Setenv("GOCACHE", strings.TrimSpace(string(goCache))), os.Setenv("XDG_CACHE_HOME", cache)); err != nil {
+		log.Fatal(err)
 	}
-	_ = os.Setenv("XDG_CACHE_HOME", cache)
 	m.Run()
 	_ = os.RemoveAll(cache)
 }

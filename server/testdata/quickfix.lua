@@ -4,6 +4,14 @@ local function await(what, condition)
   assert(vim.wait(60000, condition, 10), 'still waiting for ' .. what)
 end
 
+-- An error, such as that drafting does not work, ends the test at once.
+vim.lsp.handlers['window/showMessage'] = function(_, params)
+  if params.type == vim.lsp.protocol.MessageType.Error then
+    io.stderr:write(params.message)
+    os.exit(1)
+  end
+end
+
 local seen = {}
 
 vim.cmd.edit(arg[1])
