@@ -1,6 +1,8 @@
 // Package inference drafts notices. Every draft, whoever wrote it, passes one verifier before it leaves this package.
 package inference
 
+import "solnotice/models"
+
 // Source says who wrote a draft's sentence.
 type Source string
 
@@ -18,12 +20,16 @@ type Draft struct {
 	Source  Source
 	// LowConfidence marks a sentence that is likely to need an edit.
 	LowConfidence bool
+	// Score is the model's own: the higher, the likelier to be right. It is zero for other sources.
+	Score float64
 }
 
 // Options chooses how drafts are written. The zero value is the default.
 type Options struct {
 	Generator string // one of Generators
 	Device    string // one of Devices
+	// Model replaces the embedded model, for evaluation.
+	Model *models.Model
 }
 
 // Status describes the drafting engine, for `doctor`.

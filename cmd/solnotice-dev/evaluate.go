@@ -1,0 +1,141 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"solnotice/analysis/syntax"
+	"solnotice/inference"
+	"solnotice/inference/dataset"
+	"solnotice/inference/features"
+	"solnotice/inference/metrics"
+	"solnotice/models"
+)
+
+// outcome is what each system wrote about one labelled function.
+type outcome struct {
+	dataset.Label
+	Code         string            `json:"code"`
+	ChangesState bool              `json:"changes_state"`
+	Source       inference.Source  `json:"source"` // of the first choice
+	Score        float64           `json:"score"`  // of the model's best sentence that the verifier passed
+	Systems      map[string]string `json:"systems"`
+}
+
+// The systems that are compared. Only the first is what a user sees.
+const (
+	firstChoice  = "first choice"
+	modelOnly    = "model"
+	templateOnly = "template"
+)
+
+var systems = []string{firstChoice, modelOnly, templateOnly}
+
+func evaluateCommand() *cobra.Command {
+	var options inference.Options
+	var split, model, out string
+	command := &cobra.Command{
+		Use:   "evaluate DATA",
+		Short: "Draft each labelled function as the product does, without comments, and score the drafts",
+		Args:  cobra.ExactArgs(1),
+		RunE: func(command *cobra.Command, args []string) (err error) {
+			if model != "" {
+				if options.Model, err = models.Read(model); err != nil {
+					return err
+				}
+			}
+			drafter, err := inference.New(options)
+			if err != nil {
+				return err
+			}
+			defer drafter.Close()
+			outcomes, times, err := draftSplit(command.Context(), drafter, args[0], split)
+			if err != nil {
+				return err
+			}
+			report(command, outcomes, times)
+			if out == "" {
+				return nil
+			}
+			return writeRows(out, outcomes...)
+		},
+	}
+	flags := command.Flags()
+	flags.StringVar(&split, "split", "valid", "valid to tune, test to report")
+	flags.StringVar(&model, "model", "", "an exported model's folder, instead of the embedded model")
+	flags.StringVar(&options.Generator, "generator", "model", "who drafts")
+	flags.StringVar(&options.Device, "device", "auto", "where the model runs")
+	flags.StringVar(&out, "out", "", "write every draft to this JSON Lines file, for `sheet` and the plots")
+	return command
+}
+
+func draftSplit(ctx context.Context, drafter *inference.Drafter, folder, split string) ([]outcome, []time.Duration, error) {
+	var functions []dataset.Function
+	err := dataset.EachFunction(folder, split, nil, func(f dataset.Function) {
+		if f.Summary != "" {
+			functions = append(functions, f)
+		}
+	})
+	if err != nil {
+		return nil, nil, err
+	}
+	if len(functions) == 0 {
+		return nil, nil, fmt.Errorf("%s has no labelled functions in %s", folder, split)
+	}
+	var outcomes []outcome
+	var times []time.Duration
+	for _, f := range functions {
+		began := time.Now()
+		drafts, err := drafter.Draft(ctx, f.Program, f.Decl)
+		if err != nil {
+			return nil, nil, err
+		}
+		times = append(times, time.Since(began))
+		modest, err := drafter.Template(f.Program, f.Decl)
+		if err != nil {
+			return nil, nil, err
+		}
+		// Where the verifier passes none of the model's sentences, the template stands in, as in the product.
+		model := inference.Draft{Summary: modest.Summary, Score: -10}
+		if i := slices.IndexFunc(drafts, func(d inference.Draft) bool { return d.Source == inference.FromModel }); i >= 0 {
+			model = drafts[i]
+		}
+		_, callees := features.Extract(f.Program, f.Decl)
+		outcomes = append(outcomes, outcome{
+			Label:        f.Label,
+			Code:         dataset.Code(2000, append([]*syntax.Decl{f.Decl}, callees...)...),
+			ChangesState: f.Decl.Mutability == "" || f.Decl.Mutability == "payable",
+			Source:       drafts[0].Source,
+			Score:        model.Score,
+			Systems: map[string]string{
+				firstChoice: drafts[0].Summary, modelOnly: model.Summary, templateOnly: modest.Summary,
+			},
+		})
+	}
+	return outcomes, times, nil
+}
+
+func report(command *cobra.Command, outcomes []outcome, times []time.Duration) {
+	command.Printf("%-14s %8s %8s\n", "system", "ROUGE-L", "BLEU-4")
+	for _, system := range systems {
+		var drafts, references [][]string
+		for _, o := range outcomes {
+			drafts, references = append(drafts, metrics.Words(o.Systems[system])), append(references, metrics.Words(o.Summary))
+		}
+		command.Printf("%-14s %8.1f %8.1f\n", system, metrics.MeanRougeL(drafts, references), metrics.BLEU(drafts, references))
+	}
+	byModel := 0
+	for _, o := range outcomes {
+		if o.Source == inference.FromModel {
+			byModel++
+		}
+	}
+	slices.Sort(times)
+	command.Printf("%d functions; the model wrote %.1f%% of first choices; a draft took %v at the median and %v at p95\n",
+		len(outcomes), 100*float64(byModel)/float64(len(outcomes)),
+		times[len(times)/2].Round(time.Millisecond), times[len(times)*95/100].Round(time.Millisecond))
+}

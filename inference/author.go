@@ -1,0 +1,43 @@
+package inference
+
+import (
+	"regexp"
+	"strings"
+
+	"solnotice/analysis/natspec"
+	"solnotice/analysis/program"
+	"solnotice/analysis/syntax"
+	"solnotice/inference/english"
+)
+
+const maxAuthorWords = 32
+
+var (
+	sentenceEnd = regexp.MustCompile(`[.!?]\s+([^a-z]|$)`)
+	// forDevelopers matches cross-references, markup, identifiers outside backticks, and talk about the code itself.
+	forDevelopers = regexp.MustCompile(`[{}\[\]<>*_:]|\w\(|\w\.\w|\b[a-z]{3,}[A-Z]|(?i)\b(overrid\w+|internal\w*|modifier|calldata|assembly|storage slot|todo|this function)\b`)
+	backticked    = regexp.MustCompile("`[^`]*`")
+)
+
+// authorSentence returns the first sentence of a function's @dev, if it tells a user what the function does.
+func authorSentence(p *program.Program, decl *syntax.Decl) (string, bool) {
+	tags := natspec.Of(decl, p.Version(decl.File)).Find(natspec.TagDev)
+	if len(tags) == 0 {
+		return "", false
+	}
+	text := strings.Join(strings.Fields(tags[0].Text), " ")
+	if end := sentenceEnd.FindStringIndex(text); end != nil {
+		text = text[:end[0]]
+	}
+	words := strings.Fields(strings.TrimSuffix(text, "."))
+	if len(words) < 3 || len(words) > maxAuthorWords || forDevelopers.MatchString(backticked.ReplaceAllString(strings.Join(words, " "), "x")) {
+		return "", false
+	}
+	// "Call this before…" instructs a developer; "Calls…" describes.
+	verb := strings.ToLower(words[0])
+	if stem := english.Stem(verb); stem == verb || stem == "emit" || !english.Verbs[stem] && stem != "get" {
+		return "", false
+	}
+	words[0] = strings.ToUpper(verb[:1]) + verb[1:]
+	return strings.Join(words, " ") + ".", true
+}

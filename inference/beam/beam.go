@@ -1,0 +1,165 @@
+// Package beam searches for the likeliest sentences of a batch of sources.
+package beam
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"math"
+	"slices"
+
+	"solnotice/inference/tokens"
+)
+
+// Decoder gives the chances of the next token for each beam. See onnx.Decoding.
+type Decoder interface {
+	Step(ctx context.Context, tokens, parents []int) (generate, copied []float32, err error)
+}
+
+// Hypothesis is a sentence, or the start of one.
+type Hypothesis struct {
+	Tokens  []int
+	LogProb float64
+}
+
+// lengthWeight offsets the liking of probabilities for short sentences, which lose the end of a list.
+const lengthWeight = 0.6
+
+// Score ranks sentences of different lengths.
+func (h Hypothesis) Score() float64 {
+	return h.LogProb / math.Pow(float64(len(h.Tokens)), lengthWeight)
+}
+
+// Query asks for sentences about one source.
+type Query struct {
+	Source []int
+	Forced []int // the tokens that every sentence starts with
+	Next   []int // if not empty, the token after Forced is one of these
+}
+
+// Search returns finished sentences for each query, best first. It may find none for a query.
+func Search(ctx context.Context, decoder Decoder, queries []Query, width int) ([][]Hypothesis, error) {
+	searches := make([]search, len(queries))
+	for i, query := range queries {
+		searches[i] = search{Query: query, width: width, live: []branch{{}}}
+	}
+	fed, parents := make([]int, len(queries)), make([]int, len(queries))
+	for range tokens.MaxTarget {
+		generate, copied, err := decoder.Step(ctx, fed, parents)
+		if err != nil {
+			return nil, err
+		}
+		beams := len(fed) / len(queries)
+		fed, parents = make([]int, len(queries)*width), make([]int, len(queries)*width)
+		going := false
+		for i := range searches {
+			s := &searches[i]
+			s.advance(part(generate, i, len(queries)), part(copied, i, len(queries)), beams)
+			for j, b := range s.live {
+				fed[i*width+j], parents[i*width+j] = b.Tokens[len(b.Tokens)-1], i*beams+b.parent
+				going = true
+			}
+		}
+		if !going {
+			break
+		}
+	}
+	results := make([][]Hypothesis, len(queries))
+	for i, s := range searches {
+		slices.SortStableFunc(s.finished, func(a, b Hypothesis) int { return cmp.Compare(b.Score(), a.Score()) })
+		results[i] = s.finished
+	}
+	return results, nil
+}
+
+func part(values []float32, i, count int) []float32 {
+	size := len(values) / count
+	return values[i*size : (i+1)*size]
+}
+
+type branch struct {
+	Hypothesis
+	parent int
+}
+
+type search struct {
+	Query
+	width    int
+	live     []branch
+	finished []Hypothesis
+}
+
+const (
+	leastChance = 1e-3 // of a token worth trying
+	hopeless    = 5.0  // how far a branch's log probability may fall behind the best finished sentence's
+)
+
+func (s *search) advance(generate, copied []float32, beams int) {
+	var next []branch
+	for j, b := range s.live {
+		for token, chance := range s.options(b.Tokens, part(generate, j, beams), part(copied, j, beams)) {
+			grown := append(slices.Clip(b.Tokens), token)
+			next = append(next, branch{Hypothesis{grown, b.LogProb + math.Log(float64(chance))}, j})
+		}
+	}
+	slices.SortFunc(next, func(a, b branch) int {
+		return cmp.Or(cmp.Compare(b.LogProb, a.LogProb), slices.Compare(a.Tokens, b.Tokens))
+	})
+	s.live = nil
+	best := math.Inf(-1)
+	for _, b := range next {
+		if len(s.live) == s.width {
+			break
+		}
+		if b.Tokens[len(b.Tokens)-1] == tokens.End {
+			s.finished = append(s.finished, b.Hypothesis)
+		} else {
+			s.live = append(s.live, b)
+		}
+	}
+	for _, h := range s.finished {
+		best = max(best, h.LogProb)
+	}
+	if len(s.live) > 0 && (s.live[0].LogProb < best-hopeless || len(s.finished) >= s.width && s.live[0].LogProb < best-1) {
+		s.live = nil
+	}
+}
+
+// options returns the tokens worth trying next, each with the pointer's chance added to the generator's.
+func (s *search) options(before []int, generate, copied []float32) map[int]float32 {
+	if len(before) < len(s.Forced) {
+		return map[int]float32{s.Forced[len(before)]: 1}
+	}
+	chances := map[int]float32{}
+	for position, token := range s.Source {
+		chances[token] += copied[position]
+	}
+	constrained := len(before) == len(s.Forced) && len(s.Next) > 0
+	for token, chance := range generate {
+		if chance >= leastChance/100 || constrained {
+			chances[token] += chance
+		}
+	}
+	maps.DeleteFunc(chances, func(token int, chance float32) bool {
+		if constrained {
+			return chance == 0 || !slices.Contains(s.Next, token)
+		}
+		return chance < leastChance || !s.allows(before, token)
+	})
+	return chances
+}
+
+// allows rules out slots that the function lacks, stutters and loops.
+func (s *search) allows(before []int, token int) bool {
+	isSlot := token >= tokens.FirstSlot && token < tokens.FirstSlot+tokens.MaxSlots
+	if token == tokens.Pad || token == tokens.Unknown || isSlot && !slices.Contains(s.Source, token) {
+		return false
+	}
+	n := len(before)
+	for i := 3; i < n; i++ {
+		if before[i] == token && slices.Equal(before[i-3:i], before[n-3:]) {
+			return false
+		}
+	}
+	return n > 0 || token != tokens.End
+}

@@ -1,0 +1,97 @@
+package inference
+
+import (
+	"slices"
+	"strings"
+
+	"solnotice/analysis/facts"
+	"solnotice/analysis/program"
+	"solnotice/analysis/syntax"
+	"solnotice/inference/beam"
+	"solnotice/inference/template"
+	"solnotice/inference/tokens"
+	"solnotice/inference/verify"
+)
+
+const (
+	maxDrafts = 3
+	// Confident is the score from which the model's draft leads. The model's card says how it was calibrated.
+	Confident = -1.2
+)
+
+// subject is a declaration with all that is needed to word and check sentences about it.
+type subject struct {
+	program    *program.Program
+	decl       *syntax.Decl
+	facts      *facts.Facts
+	verifier   *verify.Verifier
+	vocabulary *tokens.Vocabulary
+	input      tokens.Input
+}
+
+func newSubject(p *program.Program, decl *syntax.Decl, vocabulary *tokens.Vocabulary, input tokens.Input) subject {
+	f := facts.Of(p, decl)
+	return subject{p, decl, f, verify.New(decl, f), vocabulary, input}
+}
+
+func (s subject) spell(words []string) string { return s.vocabulary.Spell(words, s.input) }
+
+// verified keeps the drafts that pass the verifier. It is the only way to a Notice.
+func (s subject) verified(drafts ...Draft) []Draft {
+	var kept []Draft
+	for _, draft := range drafts {
+		if s.verifier.Check(draft.Summary) == nil {
+			draft.Notice = strings.Join(append([]string{draft.Summary}, s.facts.Sentences()...), " ")
+			kept = append(kept, draft)
+		}
+	}
+	return kept
+}
+
+func (s subject) fromModel(sentences []beam.Hypothesis) []Draft {
+	var drafts []Draft
+	for _, h := range sentences {
+		words := s.vocabulary.Words(h.Tokens)
+		if s.vocabulary.Garbled(words, s.input) {
+			continue
+		}
+		text := s.spell(words)
+		text = strings.ToUpper(text[:1]) + text[1:]
+		drafts = append(drafts, Draft{Summary: text, Source: FromModel, Score: h.Score(), LowConfidence: h.Score() < Confident})
+	}
+	return s.verified(drafts...)
+}
+
+func (s subject) fromAuthor() []Draft {
+	if text, ok := authorSentence(s.program, s.decl); ok {
+		return s.verified(Draft{Summary: text, Source: FromAuthor})
+	}
+	return nil
+}
+
+func (s subject) fromTemplate() []Draft {
+	var drafts []Draft
+	for _, text := range template.Sentences(s.decl, s.facts, s.spell) {
+		drafts = append(drafts, Draft{Summary: text, Source: FromTemplate, LowConfidence: !s.facts.AlwaysReverts})
+	}
+	drafts = s.verified(drafts...)
+	return drafts[:min(len(drafts), 1)]
+}
+
+// choose puts the model's best sentence first if the model is sure of it, and otherwise a person's or a modest one.
+func choose(s subject, sentences []beam.Hypothesis) []Draft {
+	model := s.fromModel(sentences)
+	var ranked []Draft
+	if len(model) > 0 && !model[0].LowConfidence {
+		ranked = slices.Concat(model[:1], s.fromAuthor(), model[1:])
+	} else {
+		ranked = slices.Concat(s.fromAuthor(), s.fromTemplate(), model)
+	}
+	var drafts []Draft
+	for _, draft := range ranked {
+		if len(drafts) < maxDrafts && !slices.ContainsFunc(drafts, func(d Draft) bool { return strings.EqualFold(d.Summary, draft.Summary) }) {
+			drafts = append(drafts, draft)
+		}
+	}
+	return drafts
+}

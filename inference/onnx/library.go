@@ -1,0 +1,65 @@
+// Package onnx runs the network through ONNX Runtime. It is the only package that knows the runtime.
+package onnx
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+	"sync"
+
+	ort "github.com/yalue/onnxruntime_go"
+)
+
+// LibraryVariable names the environment variable that chooses another runtime library, such as a CUDA build.
+const LibraryVariable = "SOLNOTICE_ORT_LIBRARY"
+
+// Library returns the path of the runtime library. It is always absolute or the user's own choice,
+// so that a repository cannot plant one in the working directory.
+func Library() (string, error) {
+	if path := os.Getenv(LibraryVariable); path != "" {
+		return filepath.Abs(path)
+	}
+	binary, err := os.Executable()
+	if err != nil {
+		return "", err
+	}
+	if binary, err = filepath.EvalSymlinks(binary); err != nil {
+		return "", err
+	}
+	name := "libonnxruntime.so"
+	switch runtime.GOOS {
+	case "darwin":
+		name = "libonnxruntime.dylib"
+	case "windows":
+		name = "onnxruntime.dll"
+	}
+	return filepath.Join(filepath.Dir(binary), "..", "lib", "solnotice", name), nil
+}
+
+var starting sync.Mutex
+
+// Start loads the runtime library, once for the process, and returns its version. A failure can be tried again.
+func Start() (string, error) {
+	starting.Lock()
+	defer starting.Unlock()
+	if ort.IsInitialized() {
+		return ort.GetVersion(), nil
+	}
+	const cure = "run `make build` in solnotice's source folder, or set " + LibraryVariable + " to an ONNX Runtime library, 1.24 or later"
+	path, err := Library()
+	if err != nil {
+		return "", err
+	}
+	if _, err := os.Stat(path); err != nil {
+		return "", fmt.Errorf("drafting needs ONNX Runtime, which is not at %s: %s", path, cure)
+	}
+	if err := os.Setenv("ORT_DISABLE_TELEMETRY", "1"); err != nil {
+		return "", err
+	}
+	ort.SetSharedLibraryPath(path)
+	if err := ort.InitializeEnvironment(ort.WithLogLevelFatal()); err != nil {
+		return "", fmt.Errorf("cannot load ONNX Runtime from %s (%w): %s", path, err, cure)
+	}
+	return ort.GetVersion(), ort.DisableTelemetry()
+}
