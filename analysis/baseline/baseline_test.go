@@ -147,9 +147,15 @@ func TestOtherFilesAreRefused(t *testing.T) {
 			t.Errorf("%q: got %v", text, err)
 		}
 	}
-	path := filepath.Join(testkit.WriteTree(t, testkit.Sources{"file": `{"solnoticeBaseline": 2, "findings": {}}`}), "file")
-	if _, err := baseline.LoadOrNew(path); err == nil || !strings.Contains(err.Error(), "newer solnotice") {
-		t.Errorf("a later version: got %v", err)
+	for text, cause := range map[string]string{
+		`{"solnoticeBaseline": 2, "findings": {}}`:      "newer solnotice",
+		"{\n\"solnoticeBaseline\": 1,\n<<<<<<< HEAD\n}": "line 3",
+		"": "line 1",
+	} {
+		path := filepath.Join(testkit.WriteTree(t, testkit.Sources{"file": text}), "file")
+		if _, err := baseline.Load(path); err == nil || !strings.Contains(err.Error(), cause) {
+			t.Errorf("%q: got %v, want %q", text, err, cause)
+		}
 	}
 }
 

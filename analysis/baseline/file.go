@@ -68,12 +68,14 @@ func (b *Baseline) decode() error {
 		Findings json.RawMessage `json:"findings"`
 	}
 	refuse := func(cause string) error { return fmt.Errorf("%s: %w: %s", b.path, ErrNotBaseline, cause) }
-	if err := json.Unmarshal([]byte(strings.TrimPrefix(b.saved, "\uFEFF")), &file); err != nil {
-		return refuse(err.Error())
+	text := strings.TrimPrefix(b.saved, "\uFEFF")
+	err := json.Unmarshal([]byte(text), &file)
+	if broken, ok := errors.AsType[*json.SyntaxError](err); ok {
+		return refuse(fmt.Sprintf("line %d is not JSON: %v", 1+strings.Count(text[:max(broken.Offset-1, 0)], "\n"), err))
 	}
 	switch {
-	case file.Version < 1:
-		return refuse(`it has no "solnoticeBaseline" version`)
+	case err != nil || file.Version < 1:
+		return refuse(`it has no whole number under "solnoticeBaseline"`)
 	case file.Version > formatVersion:
 		return fmt.Errorf("%s: baseline version %d needs a newer solnotice; this one reads version %d", b.path, file.Version, formatVersion)
 	}

@@ -63,7 +63,7 @@ func (j *job) describeProjects() []report.Project {
 	found := j.snapshot.Finder.Discover(j.given)
 	j.problem(found.Problems...)
 	paths, filesEach := found.Files, 1
-	if len(paths) == 0 {
+	if len(paths) == 0 && len(found.Problems) == 0 {
 		paths, filesEach = j.given, 0
 	}
 	type settings struct {

@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"solnotice/analysis/document"
+	"solnotice/analysis/edit"
 	"solnotice/analysis/program"
 	"solnotice/analysis/project"
 	"solnotice/analysis/rules"
@@ -63,12 +64,12 @@ func runFix(ctx context.Context, paths []string, options fixOptions) error {
 	if err != nil {
 		return err
 	}
-	f := &fixer{job: j, fixOptions: options, result: report.Fixes{Written: !options.diff, Files: []string{}}}
+	f := &fixer{job: j, fixOptions: options, result: report.Fixes{Written: !options.diff, Files: []string{}, Failed: []string{}}}
 	sources, findings, _ := j.check(f.editable(j.discover()))
 	if len(sources) == 0 && len(j.problems) > 0 {
 		return j.finish(printNothing)
 	}
-	f.result.Unreviewed = len(withRule(findings, rules.UnreviewedNotice))
+	f.countWhatStays(findings)
 
 	// From here a signal waits for a write to end. The second one ends the process at once.
 	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
@@ -120,6 +121,18 @@ func (f *fixer) editable(paths []string) []string {
 	return kept
 }
 
+// countWhatStays counts the findings that neither a mechanical fix nor a new draft resolves.
+func (f *fixer) countWhatStays(findings []rules.Finding) {
+	for _, finding := range findings {
+		switch {
+		case finding.Rule == rules.UnreviewedNotice:
+			f.result.Unreviewed++
+		case finding.Rule != rules.MissingNotice && !slices.ContainsFunc(finding.Fixes, func(fix edit.Fix) bool { return fix.Safe }):
+			f.result.Manual++
+		}
+	}
+}
+
 // bulkDrafts returns what supplies the best draft of each declaration, or nil if drafts were not asked for.
 func (f *fixer) bulkDrafts(ctx context.Context) func(*program.Program, []*syntax.Decl) ([]string, error) {
 	if !f.yes && !f.diff {
@@ -148,8 +161,7 @@ func (f *fixer) writeAll(changes []document.Change) {
 	for _, change := range changes {
 		if err := f.write(change); err != nil {
 			f.problem(err)
-			// The counts are of the whole plan, which did not come about.
-			f.result.Mechanical, f.result.Drafted, f.result.LowConfidence = 0, 0, 0
+			f.result.Failed = append(f.result.Failed, f.locator.Path(change.Path))
 		}
 	}
 }
@@ -167,8 +179,4 @@ func (f *fixer) write(change document.Change) error {
 		f.result.Files = slices.Insert(f.result.Files, at, name)
 	}
 	return nil
-}
-
-func withRule(findings []rules.Finding, rule string) []rules.Finding {
-	return slices.DeleteFunc(slices.Clone(findings), func(f rules.Finding) bool { return f.Rule != rule })
 }

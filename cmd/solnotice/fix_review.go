@@ -25,6 +25,7 @@ type reviewer struct {
 	drafter  *inference.Drafter
 	plan     *document.Plan
 	accepted map[*syntax.Decl]string      // new notices, by the body that they describe
+	planned  document.Result              // what those come to
 	settled  map[*syntax.File][]edit.Edit // for drafts that were marked
 	onDisk   map[*syntax.File]string      // the files written so far
 }
@@ -51,8 +52,10 @@ func (f *fixer) review(ctx context.Context, paths []string) {
 		accepted: map[*syntax.Decl]string{}, settled: map[*syntax.File][]edit.Edit{}, onDisk: map[*syntax.File]string{},
 	}
 	var items []review.Item
-	for _, finding := range withRule(findings, rules.UnreviewedNotice) {
-		items = append(items, r.markedItem(ctx, finding.Decl))
+	for _, finding := range findings {
+		if finding.Rule == rules.UnreviewedNotice {
+			items = append(items, r.markedItem(ctx, finding.Decl))
+		}
 	}
 	f.result.Unreviewed, f.result.Waiting = len(items), len(r.plan.Needs)
 	for _, need := range r.plan.Needs {
@@ -64,7 +67,7 @@ func (f *fixer) review(ctx context.Context, paths []string) {
 	if err := review.Run(ctx, os.Stdin, os.Stdout, items); err != nil {
 		f.problem(err)
 	}
-	f.problem(r.plan.Edits(r.accepted, false).Problems...)
+	f.problem(r.planned.Problems...)
 }
 
 func (r *reviewer) markedItem(ctx context.Context, decl *syntax.Decl) review.Item {
@@ -92,7 +95,7 @@ func (r *reviewer) markedItem(ctx context.Context, decl *syntax.Decl) review.Ite
 			}
 			before := r.settled[decl.File]
 			r.settled[decl.File] = slices.Concat(before, fix.Edits)
-			if err := r.save(decl.File); err != nil {
+			if err := r.saveFile(decl.File, r.planned.Edits[decl.File]); err != nil {
 				r.settled[decl.File] = before
 				return r.failed(err)
 			}
@@ -110,7 +113,7 @@ func (r *reviewer) missingItem(ctx context.Context, need document.Need) review.I
 		Choices: func() ([]review.Choice, error) { return r.drafts(ctx, need.Body) },
 		Accept: func(text string) error {
 			r.accepted[need.Body] = text
-			if err := r.save(home.File); err != nil {
+			if err := r.saveAccepted(home.File); err != nil {
 				delete(r.accepted, need.Body)
 				return r.failed(err)
 			}
@@ -145,21 +148,27 @@ func (r *reviewer) failed(err error) error {
 	return errors.New(r.shorten(err.Error()))
 }
 
-// save writes the file that the last decision is about, and only then those that inherit from it.
-func (r *reviewer) save(home *syntax.File) error {
-	edits := r.plan.Edits(r.accepted, false).Edits
-	before := r.textOnDisk(home)
-	if err := r.saveFile(home, edits[home]); err != nil {
+// saveAccepted writes the file that holds the newest notice, and only then those that inherit it.
+func (r *reviewer) saveAccepted(home *syntax.File) error {
+	planned := r.plan.Edits(r.accepted, false)
+	if planned.Drafted <= r.planned.Drafted {
+		return errors.Join(append(planned.Problems, errors.New("the notice cannot be written"))...)
+	}
+	if err := r.saveFile(home, planned.Edits[home]); err != nil {
 		return err
 	}
-	if r.textOnDisk(home) == before {
-		return fmt.Errorf("%s: the notice cannot be written here", home.Path)
-	}
-	for _, file := range slices.SortedFunc(maps.Keys(edits), func(a, b *syntax.File) int { return strings.Compare(a.Path, b.Path) }) {
-		if err := r.saveFile(file, edits[file]); err != nil {
+	// A file may also lose an edit that was planned before.
+	files := slices.AppendSeq(slices.Collect(maps.Keys(planned.Edits)), maps.Keys(r.planned.Edits))
+	slices.SortFunc(files, func(a, b *syntax.File) int { return strings.Compare(a.Path, b.Path) })
+	for _, file := range slices.Compact(files) {
+		if slices.Equal(planned.Edits[file], r.planned.Edits[file]) {
+			continue
+		}
+		if err := r.saveFile(file, planned.Edits[file]); err != nil {
 			r.problem(err)
 		}
 	}
+	r.planned = planned
 	return nil
 }
 

@@ -192,6 +192,17 @@ func TestReviewRevisitsMarkedDrafts(t *testing.T) {
 	equal(t, "findings", left, []finding{{"unreviewed-notice", "A.sol", left[0].Line, 14, "A", "skip"}})
 }
 
+func TestReviewMarksTheDraftsThatSuggestCallsLowConfidence(t *testing.T) {
+	s := newShell(t, testkit.Sources{"Vault.sol": vault, "Odd.sol": "contract Odd { function zq9(bytes7 x, int40 y) external {} }"})
+	p := s.sitDown("fix")
+	for _, one := range s.suggestions() {
+		screen := p.answer("s\r")
+		contains(t, screen, one.Contract+"."+one.Name)
+		equal(t, "the mark on "+one.Name, strings.Contains(screen, "(low confidence)"), *one.LowConfidence)
+	}
+	contains(t, p.leave(0), "No file changed.", "3 drafts waiting")
+}
+
 func TestMarkedDraftsCanBeReviewedWithoutTheRuntime(t *testing.T) {
 	s := newShell(t, testkit.Sources{"A.sol": marked("keep"), "Vault.sol": vault}).withoutRuntime()
 	p := s.sitDown("fix")

@@ -12,8 +12,9 @@ import (
 
 func TestPlainFixWritesOnlyWhatIsMechanical(t *testing.T) {
 	s := newShell(t, testkit.Sources{"Vault.sol": vault, "Lock.sol": inheriting})
+	s.write("Typo.sol", strings.Replace(clean, "Runs.", "Runs `nothing`.", 1))
 	out := s.run(0, "fix").stdout
-	contains(t, out, "Changed 1 file: 1 mechanical edit.\n", "2 drafts waiting")
+	contains(t, out, "Changed 1 file: 1 mechanical edit.\n", "2 drafts waiting", "1 other finding left")
 	equal(t, "lines about the hash", strings.Count(out, "metadata hash"), 1)
 	contains(t, s.read("Lock.sol"), "/// @inheritdoc ILock\n")
 	equal(t, "Vault.sol", s.read("Vault.sol"), vault)
@@ -117,7 +118,7 @@ func TestAReadOnlyFileIsNamedAndTheRestAreFixed(t *testing.T) {
 	must(t, os.Chmod(s.path("A.sol"), 0o444))
 	out := s.run(2, "fix")
 	contains(t, out.stderr, "A.sol: read-only")
-	contains(t, out.stdout, "Changed 1 file")
+	contains(t, out.stdout, "Changed 1 file, and could not write 1.")
 	equal(t, "A.sol", s.read("A.sol"), inheriting)
 	s.run(0, "check", "B.sol")
 }
