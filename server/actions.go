@@ -19,18 +19,19 @@ const documentFileKind protocol.CodeActionKind = "source." + name + ".documentFi
 
 // offer is a code action before it is put in the protocol's terms.
 type offer struct {
-	fix       edit.Fix
-	kind      protocol.CodeActionKind
-	finding   *rules.Finding // what it resolves, if it is one thing
-	wholeFile bool           // the fix has no edits yet
+	fix     edit.Fix
+	kind    protocol.CodeActionKind
+	finding *rules.Finding   // what it resolves, if it is one thing
+	command protocol.Command // in place of edits, for slow work that starts only once it is chosen
 }
 
 func quickFix(finding *rules.Finding, fix edit.Fix) offer {
 	return offer{fix: fix, kind: protocol.CodeActionKindQuickFix, finding: finding}
 }
 
-func documentFileOffer(kind protocol.CodeActionKind) offer {
-	return offer{fix: edit.Fix{Title: "Document the whole file (drafts are marked for review)"}, kind: kind, wholeFile: true}
+func documentFileOffer(b *buffer, kind protocol.CodeActionKind) offer {
+	const title = "Document the whole file (drafts are marked for review)"
+	return offer{fix: edit.Fix{Title: title}, kind: kind, command: newCommand(title, documentFileCommand, string(b.uri), false)}
 }
 
 func (s *server) codeActions(ctx context.Context, v *view, params *protocol.CodeActionParams) (any, error) {
@@ -48,13 +49,13 @@ func (s *server) codeActions(ctx context.Context, v *view, params *protocol.Code
 	var offers []offer
 	only := params.Context.Only
 	if len(only) == 0 || asksFor(only, protocol.CodeActionKindQuickFix) {
-		offers = s.quickFixes(ctx, snapshot, findingsAt(found, b, params.Range))
+		offers = s.quickFixes(ctx, snapshot, b, findingsAt(found, b, params.Range))
 	}
 	if asksFor(only, documentFileKind) && slices.ContainsFunc(found, lacksNotice) {
-		offers = append(slices.DeleteFunc(offers, func(o offer) bool { return o.wholeFile }), documentFileOffer(documentFileKind))
+		offers = append(slices.DeleteFunc(offers, func(o offer) bool { return o.command.Command == documentFileCommand }), documentFileOffer(b, documentFileKind))
 	}
 	for _, o := range offers {
-		if action, ok := s.action(ctx, v, b, o); ok {
+		if action, ok := s.action(b, o); ok {
 			actions = append(actions, action)
 		}
 	}
@@ -101,10 +102,7 @@ func extent(finding rules.Finding) syntax.Span {
 	if decl == nil {
 		return span
 	}
-	start, end := decl.Span.Start, decl.Span.End
-	if len(decl.Leading) > 0 {
-		start = decl.Leading[0].Span.Start
-	}
+	start, end := top(decl), decl.Span.End
 	if !decl.Body.Empty() {
 		end = decl.Body.Start
 	} else if len(decl.Members) > 0 {
@@ -114,12 +112,12 @@ func extent(finding rules.Finding) syntax.Span {
 }
 
 // quickFixes puts people's words before the model's. Only one declaration is drafted, however much is selected.
-func (s *server) quickFixes(ctx context.Context, snapshot *workspace.Snapshot, found []*rules.Finding) (offers []offer) {
-	var subject *rules.Finding
+func (s *server) quickFixes(ctx context.Context, snapshot *workspace.Snapshot, b *buffer, found []*rules.Finding) (offers []offer) {
+	var lack *rules.Finding
 	if i := slices.IndexFunc(found, func(f *rules.Finding) bool { return lacksNotice(*f) || f.Rule == rules.PlaceholderNotice }); i >= 0 {
-		subject = found[i]
-		if fix, ok := document.Inherit(snapshot, subject.Decl); ok {
-			offers = append(offers, quickFix(subject, fix))
+		lack = found[i]
+		if fix, ok := document.Inherit(snapshot, lack.Decl); ok {
+			offers = append(offers, quickFix(lack, fix))
 		}
 	}
 	for _, finding := range found {
@@ -129,19 +127,19 @@ func (s *server) quickFixes(ctx context.Context, snapshot *workspace.Snapshot, f
 			}
 		}
 	}
-	if subject == nil || !draftable(snapshot, subject.Decl) {
+	if lack == nil || !draftable(snapshot, lack.Decl) {
 		return offers
 	}
-	fixes, err := s.draftFixes(ctx, snapshot, *subject)
+	fixes, err := s.draftFixes(ctx, subjectOf(snapshot, *lack))
 	if err != nil {
 		s.draftingFailed(ctx, err)
 		return offers
 	}
 	for _, fix := range fixes {
-		offers = append(offers, quickFix(subject, fix))
+		offers = append(offers, quickFix(lack, fix))
 	}
-	if lacksNotice(*subject) {
-		offers = append(offers, documentFileOffer(protocol.CodeActionKindQuickFix))
+	if lacksNotice(*lack) {
+		offers = append(offers, documentFileOffer(b, protocol.CodeActionKindQuickFix))
 	}
 	return offers
 }

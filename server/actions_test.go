@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"strings"
 	"testing"
 
@@ -171,30 +172,41 @@ func TestAnEditNeverLandsOnChangedText(t *testing.T) {
 		actions := e.actions(name, "deposit")
 		equal(t, len(actions), 2)
 		e.replace(name, "contract", "\ncontract")
-		for _, a := range actions {
-			equal(t, a.Edit == nil, true)
-			equal(t, e.try("codeAction/resolve", a.raw).code(), contentModified)
-		}
+		equal(t, actions[0].Edit == nil, true)
+		equal(t, e.try("codeAction/resolve", actions[0].raw).code(), contentModified)
 		e.close(name)
 		equal(t, e.try("codeAction/resolve", actions[0].raw).code(), contentModified)
 	})
-	for _, method := range []string{"textDocument/codeAction", "codeAction/resolve"} {
+	for method, code := range map[string]int{
+		"textDocument/codeAction": contentModified, "textDocument/inlayHint": contentModified, "workspace/executeCommand": requestFailed,
+	} {
 		t.Run("changed during "+method, func(t *testing.T) {
 			drafter, started, finish := slowDrafter()
 			e := start(t, setup{resolves: true, drafter: drafter}, vaultProject())
 			e.open(name)
-			var params any = e.actionParams(name, "deposit")
-			if method == "codeAction/resolve" {
-				params = e.actions(name, "deposit", "source")[0].raw
-			}
+			params := e.actionParams(name, "contract")
+			params["range"] = everything.wire()
+			maps.Copy(params, commandParams("solnotice.documentFile", e.uri(name)))
 			id := e.begin(method, params)
 			<-started
 			e.replace(name, "contract", "\ncontract")
 			e.expect(name, missing)
 			close(finish)
-			equal(t, e.answer(id).code(), contentModified)
+			equal(t, e.answer(id).code(), code)
+			equal(t, len(withMethod(e.messages(), "workspace/applyEdit")), 0)
 		})
 	}
+}
+
+func TestListingOrPreviewingTheWholeFileActionDraftsNothing(t *testing.T) {
+	forEachEditor(t, func(t *testing.T, s setup) {
+		s.drafter, _, _ = slowDrafter() // a request that drafted would never be answered
+		e := start(t, s, vaultProject())
+		e.open("src/Vault.sol")
+		var previewed action
+		e.call("codeAction/resolve", e.actions("src/Vault.sol", "deposit", "source")[0].raw, &previewed)
+		equal(t, previewed.Command.Command, "solnotice.documentFile")
+	})
 }
 
 func TestADraftingFailureIsToldOnceAndTheRestGoesOn(t *testing.T) {
@@ -206,7 +218,7 @@ func TestADraftingFailureIsToldOnceAndTheRestGoesOn(t *testing.T) {
 		e.openText(name, strings.Replace(token("./IToken.sol"), "    function", "    /// @dev Cheap.\n    function", 1))
 		equal(t, len(e.actions("src/Vault.sol", "deposit")), 0)
 		for _, a := range e.actions("src/Vault.sol", "deposit", "source") {
-			answer := e.try("codeAction/resolve", a.raw)
+			answer := e.try("workspace/executeCommand", commandParams(a.Command.Command, a.Command.Arguments...))
 			equal(t, fmt.Sprint(*answer.Error), fmt.Sprintf("{%d %s}", requestFailed, cure))
 		}
 		e.expect(name, missing)

@@ -27,6 +27,18 @@ func (b buffer) withText(text string, encoding protocol.PositionEncodingKind) *b
 	return &b
 }
 
+// lineBreak returns what ends the first line.
+func (b *buffer) lineBreak() string {
+	i := strings.IndexAny(b.text, "\r\n")
+	switch {
+	case i < 0:
+		return "\n"
+	case strings.HasPrefix(b.text[i:], "\r\n"):
+		return "\r\n"
+	}
+	return b.text[i : i+1]
+}
+
 // didOpenParams differs from the library's in that it keeps the spelling of the URI.
 type didOpenParams struct {
 	TextDocument struct {
@@ -43,8 +55,7 @@ func (s *server) didOpen(params *didOpenParams) {
 	if item.URI == "" || item.URI == "file://" || !strings.EqualFold(item.LanguageID, "solidity") && !strings.HasSuffix(item.URI, ".sol") {
 		return
 	}
-	location := uri.URI(item.URI)
-	opened := buffer{uri: location, path: s.view.Load().pathFor(location), version: item.Version}
+	opened := buffer{uri: uri.URI(item.URI), path: s.view.Load().pathFor(uri.URI(item.URI)), version: item.Version}
 	s.setBuffer(opened.path, opened.withText(item.Text, s.client.encoding))
 }
 
@@ -96,4 +107,5 @@ func (s *server) setBuffer(path string, b *buffer) {
 		v.buffers, v.latest = buffers, path
 	})
 	signal(s.wake)
+	signal(s.prepareWake)
 }

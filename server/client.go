@@ -2,12 +2,13 @@ package server
 
 import (
 	"context"
-	"path/filepath"
 	"slices"
 
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 	"go.uber.org/zap"
+
+	"solnotice/server/location"
 )
 
 // client is what the editor can do.
@@ -17,19 +18,41 @@ type client struct {
 	resolvesEdits  bool
 	watchesFiles   bool
 	refreshesPulls bool
+
+	appliesEdits         bool
+	confirmsEdits        bool
+	answersConfiguration bool
+	refreshesHints       bool
+	showsProgress        bool
+	showsGhostText       bool
+	ghostNeedsLF         bool // Neovim would leave a CR in the line, whatever the file's format
+	expandsSnippets      bool
 }
 
 // initializeParams holds only what the server uses, so that a capability it has no use for cannot fail initialize.
 type initializeParams struct {
 	RootURI          uri.URI                    `json:"rootUri"`
 	WorkspaceFolders []protocol.WorkspaceFolder `json:"workspaceFolders"`
-	Capabilities     struct {
+	Options          protocol.LSPAny            `json:"initializationOptions"`
+	ClientInfo       struct {
+		Name string `json:"name"`
+	} `json:"clientInfo"`
+	Capabilities struct {
+		Window struct {
+			WorkDoneProgress bool `json:"workDoneProgress"`
+		} `json:"window"`
 		General struct {
 			PositionEncodings []protocol.PositionEncodingKind `json:"positionEncodings"`
 		} `json:"general"`
 		Workspace struct {
+			ApplyEdit     bool `json:"applyEdit"`
+			Configuration bool `json:"configuration"`
+			InlayHint     struct {
+				RefreshSupport bool `json:"refreshSupport"`
+			} `json:"inlayHint"`
 			WorkspaceEdit struct {
-				DocumentChanges bool `json:"documentChanges"`
+				DocumentChanges         bool      `json:"documentChanges"`
+				ChangeAnnotationSupport *struct{} `json:"changeAnnotationSupport"`
 			} `json:"workspaceEdit"`
 			DidChangeWatchedFiles struct {
 				DynamicRegistration bool `json:"dynamicRegistration"`
@@ -39,6 +62,12 @@ type initializeParams struct {
 			} `json:"diagnostics"`
 		} `json:"workspace"`
 		TextDocument struct {
+			InlineCompletion *struct{} `json:"inlineCompletion"`
+			Completion       struct {
+				CompletionItem struct {
+					SnippetSupport bool `json:"snippetSupport"`
+				} `json:"completionItem"`
+			} `json:"completion"`
 			CodeAction struct {
 				DataSupport    bool                                    `json:"dataSupport"`
 				ResolveSupport protocol.ClientCodeActionResolveOptions `json:"resolveSupport"`
@@ -55,6 +84,15 @@ func (p *initializeParams) client() client {
 		resolvesEdits:  actions.DataSupport && slices.Contains(actions.ResolveSupport.Properties, "edit"),
 		watchesFiles:   workspace.DidChangeWatchedFiles.DynamicRegistration,
 		refreshesPulls: workspace.Diagnostics.RefreshSupport,
+
+		appliesEdits:         workspace.ApplyEdit,
+		confirmsEdits:        workspace.WorkspaceEdit.ChangeAnnotationSupport != nil,
+		answersConfiguration: workspace.Configuration,
+		refreshesHints:       workspace.InlayHint.RefreshSupport,
+		showsProgress:        p.Capabilities.Window.WorkDoneProgress,
+		showsGhostText:       p.Capabilities.TextDocument.InlineCompletion != nil,
+		ghostNeedsLF:         p.ClientInfo.Name == "Neovim",
+		expandsSnippets:      p.Capabilities.TextDocument.Completion.CompletionItem.SnippetSupport,
 	}
 	for _, encoding := range p.Capabilities.General.PositionEncodings {
 		if encoding == protocol.PositionEncodingKindUTF8 || encoding == protocol.PositionEncodingKindUTF16 {
@@ -74,21 +112,11 @@ func (p *initializeParams) folders() []string {
 
 func folderPaths(folders []protocol.WorkspaceFolder) (paths []string) {
 	for _, folder := range folders {
-		if path, ok := filePath(folder.URI); ok {
+		if path, ok := location.Path(folder.URI); ok {
 			paths = append(paths, path)
 		}
 	}
 	return paths
-}
-
-// filePath returns the place on disk that a URI names, if it names one.
-func filePath(location uri.URI) (string, bool) {
-	parsed, err := uri.ParseStrict(string(location))
-	if err != nil || !parsed.IsFile() || parsed.Path() == "/" { // the library reads an empty path as the whole disk
-		return "", false
-	}
-	path := filepath.Clean(parsed.FsPath())
-	return path, filepath.IsAbs(path)
 }
 
 // ask sends the editor a request whose answer is of no use, without waiting for it.

@@ -5,11 +5,8 @@ import (
 	"fmt"
 	"strings"
 
-	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
 )
-
-const checkCommand = name + ".checkBeforeDeploy"
 
 // checkResult is the answer to checkCommand.
 type checkResult struct {
@@ -18,23 +15,17 @@ type checkResult struct {
 	Problems []string `json:"problems"`
 }
 
-// executeCommand checks the whole workspace. It publishes the findings before it answers, and they stay current after.
-func (s *server) executeCommand(ctx context.Context, v *view, params *protocol.ExecuteCommandParams) (any, error) {
-	if params.Command != checkCommand {
-		return nil, jsonrpc2.Errorf(jsonrpc2.InvalidParams, "unknown command %q", params.Command)
-	}
-	found, err := s.survey(ctx, v)
+// checkBeforeDeploy checks the whole workspace. It publishes the findings before it answers, and they stay current after.
+func (s *server) checkBeforeDeploy(ctx context.Context, v *view, _ arguments, report reporter) (any, error) {
+	found, err := s.survey(ctx, v, report)
 	if err != nil {
 		return nil, err
 	}
-	result := &checkResult{Files: found.checked}
+	result := &checkResult{Files: found.checked, Problems: inertProblems(found.problems)}
 	reported := map[string]bool{}
 	for path, diagnostics := range found.diagnostics {
 		result.Findings += len(diagnostics)
 		reported[path] = true
-	}
-	for _, problem := range found.problems {
-		result.Problems = append(result.Problems, inert(problem.Error()))
 	}
 	s.update(func(v *view) { v.reported = reported })
 	// Not under ctx: what is now left out of pulls must be pushed, even if the command is cancelled.

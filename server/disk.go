@@ -16,6 +16,7 @@ import (
 func (s *server) diskChanged() {
 	s.update(func(*view) {})
 	signal(s.diskWake)
+	signal(s.prepareWake)
 }
 
 func (s *server) editorSawDiskChange(*unread) { s.diskChanged() }

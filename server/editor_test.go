@@ -32,8 +32,9 @@ type (
 	position  struct{ Line, Character int }
 	textRange struct{ Start, End position }
 	textEdit  struct {
-		Range   textRange
-		NewText string
+		Range        textRange
+		NewText      string
+		AnnotationID string
 	}
 	diagnostic struct {
 		Range                 textRange
@@ -60,17 +61,23 @@ type (
 		Title, Kind string
 		IsPreferred bool
 		Diagnostics []diagnostic
-		Edit        *struct {
-			Changes         map[string][]textEdit
-			DocumentChanges []struct {
-				TextDocument struct {
-					URI     string
-					Version int
-				}
-				Edits []textEdit
-			}
+		Edit        *workspaceEdit
+		Command     *struct {
+			Command   string
+			Arguments []any
 		}
 		raw json.RawMessage
+	}
+	workspaceEdit struct {
+		Changes         map[string][]textEdit
+		DocumentChanges []struct {
+			TextDocument struct {
+				URI     string
+				Version *int
+			}
+			Edits []textEdit
+		}
+		ChangeAnnotations map[string]struct{ NeedsConfirmation bool }
 	}
 )
 
@@ -85,9 +92,13 @@ func (m message) code() int {
 	return m.Error.Code
 }
 
-// setup says what an editor can do. The zero value declares no capabilities.
+// setup says what an editor can do. The zero value can only apply edits.
 type setup struct {
 	utf8, resolves, versioned, watches, refreshes bool
+	ghosts, snippets, progress, confirms          bool
+	name                                          string
+	options                                       any        // initializationOptions
+	configuration                                 func() any // answers workspace/configuration
 	drafter                                       *fakeDrafter
 }
 
@@ -148,11 +159,26 @@ func (e *editor) initialize(params object) (result json.RawMessage) {
 	if e.resolves {
 		actions = object{"dataSupport": true, "resolveSupport": object{"properties": []string{"edit"}}}
 	}
+	declared := func(supported bool) any {
+		if supported {
+			return object{}
+		}
+		return nil
+	}
+	params["initializationOptions"], params["clientInfo"] = e.options, object{"name": e.name}
 	params["capabilities"] = object{
-		"general":      object{"positionEncodings": encodings},
-		"textDocument": object{"codeAction": actions},
+		"window":  object{"workDoneProgress": e.progress},
+		"general": object{"positionEncodings": encodings},
+		"textDocument": object{
+			"codeAction":       actions,
+			"inlineCompletion": declared(e.ghosts),
+			"completion":       object{"completionItem": object{"snippetSupport": e.snippets}},
+		},
 		"workspace": object{
-			"workspaceEdit":         object{"documentChanges": e.versioned},
+			"workspaceEdit":         object{"documentChanges": e.versioned, "changeAnnotationSupport": declared(e.confirms)},
+			"applyEdit":             true,
+			"configuration":         e.configuration != nil,
+			"inlayHint":             object{"refreshSupport": e.refreshes},
 			"didChangeWatchedFiles": object{"dynamicRegistration": e.watches},
 			"diagnostics":           object{"refreshSupport": e.refreshes},
 		},
@@ -179,7 +205,7 @@ func (e *editor) listen(in *io.PipeReader) {
 			m.Method = "unreadable: " + string(frame)
 		}
 		if m.Method != "" && m.ID != nil {
-			go e.send(object{"id": m.ID, "result": nil})
+			go e.send(object{"id": m.ID, "result": e.reply(m.Method)})
 		}
 		e.mu.Lock()
 		e.received = append(e.received, m)
@@ -189,6 +215,17 @@ func (e *editor) listen(in *io.PipeReader) {
 		default:
 		}
 	}
+}
+
+// reply answers a request from the server. An edit is really made by the test that expects it.
+func (e *editor) reply(method string) any {
+	switch method {
+	case "workspace/applyEdit":
+		return object{"applied": true}
+	case "workspace/configuration":
+		return []any{e.configuration()}
+	}
+	return nil
 }
 
 // await waits until the messages received so far satisfy a condition.
@@ -440,17 +477,40 @@ func (e *editor) apply(name string, a action) {
 	if e.resolves {
 		e.call("codeAction/resolve", a.raw, &a)
 	}
+	if a.Command != nil {
+		a.Edit = e.execute(a.Command.Command, a.Command.Arguments...)
+	}
 	if a.Edit == nil {
 		e.t.Fatalf("%q has no edit", a.Title)
 	}
 	edits := a.Edit.Changes[e.uri(name)]
 	if e.versioned {
 		changes := a.Edit.DocumentChanges
-		if len(changes) != 1 || changes[0].TextDocument.URI != e.uri(name) || changes[0].TextDocument.Version != e.versions[name] {
+		if len(changes) != 1 || changes[0].TextDocument.URI != e.uri(name) || *changes[0].TextDocument.Version != e.versions[name] {
 			e.t.Fatalf("the edit is not for version %d of %s alone: %+v", e.versions[name], name, a.Edit)
 		}
 		edits = changes[0].Edits
 	}
+	e.edit(name, edits...)
+}
+
+func commandParams(command string, arguments ...any) object {
+	return object{"command": command, "arguments": arguments}
+}
+
+// execute runs a command, and returns the edit that the server asked for meanwhile, or nil.
+func (e *editor) execute(command string, arguments ...any) *workspaceEdit {
+	e.t.Helper()
+	before := len(e.messages())
+	e.call("workspace/executeCommand", commandParams(command, arguments...), new(any))
+	for _, m := range withMethod(e.messages()[before:], "workspace/applyEdit") {
+		return decode[struct{ Edit *workspaceEdit }](e.t, m.Params).Edit
+	}
+	return nil
+}
+
+func (e *editor) edit(name string, edits ...textEdit) {
+	e.t.Helper()
 	old := e.texts[name]
 	slices.SortStableFunc(edits, func(a, b textEdit) int { return e.offsetOf(old, a.Range.Start) - e.offsetOf(old, b.Range.Start) })
 	text := old

@@ -10,50 +10,48 @@ import (
 	"go.uber.org/zap"
 
 	"solnotice/analysis/edit"
+	"solnotice/server/position"
 )
 
-var errTextChanged = jsonrpc2.NewError(protocol.CodeContentModified, "the file has changed: ask for the fix again")
+const reviewAnnotation protocol.ChangeAnnotationIdentifier = name + ".review"
+
+var errTextChanged = jsonrpc2.NewError(protocol.CodeContentModified, "the file has changed: ask again")
 
 // pendingEdit is what a listed action holds in place of its edit. Even an edit that is ready waits for resolve, where
 // the text is compared once more: some editors ignore versions, and Neovim ignores a buffer's first.
 type pendingEdit struct {
-	URI       string      `json:"uri"`
-	Digest    string      `json:"digest"` // of the text that it was offered for
-	Edits     []edit.Edit `json:"edits,omitempty"`
-	WholeFile bool        `json:"wholeFile,omitempty"`
+	URI    string      `json:"uri"`
+	Digest string      `json:"digest"` // of the text that it was offered for
+	Edits  []edit.Edit `json:"edits"`
 }
 
 // action turns an offer into a code action, unless it turns out to have no sound edit.
-func (s *server) action(ctx context.Context, v *view, b *buffer, o offer) (*protocol.CodeAction, bool) {
-	action := &protocol.CodeAction{Title: inert(o.fix.Title), Kind: &o.kind}
+func (s *server) action(b *buffer, o offer) (*protocol.CodeAction, bool) {
+	action := &protocol.CodeAction{Title: inert(o.fix.Title), Kind: &o.kind, Command: o.command}
 	if o.finding != nil {
 		action.Diagnostics = []protocol.Diagnostic{s.diagnostic(*o.finding, b.mapper)}
 	}
 	if o.fix.Safe {
 		action.IsPreferred = new(true)
 	}
-	edits := o.fix.Edits
+	if o.command.Command != "" {
+		return action, s.client.appliesEdits
+	}
 	if s.client.resolvesEdits {
 		// Strings and numbers always encode.
-		action.Data, _ = json.Marshal(pendingEdit{URI: string(b.uri), Digest: b.digest(), Edits: edits, WholeFile: o.wholeFile})
+		action.Data, _ = json.Marshal(pendingEdit{URI: string(b.uri), Digest: b.digest(), Edits: o.fix.Edits})
 		return action, true
 	}
-
 	var err error
-	if o.wholeFile {
-		if edits, _, err = s.documentFile(ctx, v, b); err != nil {
-			s.draftingFailed(ctx, err)
-			return nil, false
-		}
-	}
-	if action.Edit, err = s.workspaceEdit(b, edits); err != nil {
+	if action.Edit, err = s.workspaceEdit(false, fileEdits{buffer: b, edits: o.fix.Edits}); err != nil {
 		s.log.Error("a fix was withheld", zap.String("title", action.Title), zap.Error(err))
 	}
-	return action, err == nil && len(edits) > 0
+	return action, err == nil
 }
 
-func (s *server) resolveAction(ctx context.Context, v *view, action *protocol.CodeAction) (any, error) {
-	if action.Edit != nil {
+// resolveAction starts no work, since editors resolve an action merely to preview it.
+func (s *server) resolveAction(_ context.Context, v *view, action *protocol.CodeAction) (any, error) {
+	if action.Edit != nil || action.Command.Command != "" {
 		return action, nil
 	}
 	var pending pendingEdit
@@ -64,43 +62,61 @@ func (s *server) resolveAction(ctx context.Context, v *view, action *protocol.Co
 	if b == nil || b.digest() != pending.Digest {
 		return nil, errTextChanged
 	}
-	var passedOver, err error
-	if pending.WholeFile {
-		if pending.Edits, passedOver, err = s.documentFile(ctx, v, b); err != nil {
-			return nil, failed(err)
-		}
-	}
-	if action.Edit, err = s.workspaceEdit(b, pending.Edits); err != nil {
-		return nil, failed(err)
-	}
-	if s.view.Load().buffers[b.path] != b {
-		return nil, errTextChanged
-	}
-	if passedOver != nil {
-		s.show(ctx, protocol.MessageTypeWarning, "passed over "+passedOver.Error())
+	var err error
+	if action.Edit, err = s.workspaceEdit(false, fileEdits{buffer: b, edits: pending.Edits}); err != nil {
+		return nil, failed(err.Error())
 	}
 	return action, nil
 }
 
-// failed makes an error that the editor shows to the user who chose the action.
-func failed(err error) error {
-	return jsonrpc2.NewError(jsonrpc2.Code(protocol.LSPErrorCodesRequestFailed), unlinked(inert(err.Error())))
+// failed makes an error that the editor shows to the user who asked.
+func failed(problem string) error {
+	return jsonrpc2.NewError(jsonrpc2.Code(protocol.LSPErrorCodesRequestFailed), unlinked(inert(problem)))
 }
 
-// workspaceEdit is the only way out for an edit. It refuses one that would change anything but comments.
-func (s *server) workspaceEdit(b *buffer, edits []edit.Edit) (*protocol.WorkspaceEdit, error) {
-	if _, err := edit.Apply(b.text, edits); err != nil {
-		return nil, err
+// fileEdits is the edits to one text.
+type fileEdits struct {
+	buffer *buffer
+	onDisk bool // the editor has not opened it, so it has no version
+	edits  []edit.Edit
+}
+
+// workspaceEdit refuses edits that would change anything but comments. With confirm, an editor that can shows them first.
+func (s *server) workspaceEdit(confirm bool, files ...fileEdits) (*protocol.WorkspaceEdit, error) {
+	plain, versioned := &protocol.WorkspaceEdit{Changes: map[uri.URI][]protocol.TextEdit{}}, &protocol.WorkspaceEdit{}
+	if confirm = confirm && s.client.confirmsEdits; confirm {
+		versioned.ChangeAnnotations = map[protocol.ChangeAnnotationIdentifier]protocol.ChangeAnnotation{
+			reviewAnnotation: {Label: "Add notices", Description: new("drafts are marked for review"), NeedsConfirmation: new(true)},
+		}
 	}
-	plain := make([]protocol.TextEdit, len(edits))
-	versioned := &protocol.TextDocumentEdit{Edits: make([]protocol.TextDocumentEditElement, len(edits))}
-	versioned.TextDocument.URI, versioned.TextDocument.Version = b.uri, &b.version
-	for i, e := range edits {
-		plain[i] = protocol.TextEdit{Range: b.mapper.Range(e.Span), NewText: e.Text}
-		versioned.Edits[i] = &plain[i]
+	for _, file := range files {
+		b, change := file.buffer, &protocol.TextDocumentEdit{}
+		if _, err := edit.Apply(b.text, file.edits); err != nil {
+			return nil, err
+		}
+		if change.TextDocument.URI = b.uri; !file.onDisk {
+			change.TextDocument.Version = &b.version
+		}
+		plain.Changes[b.uri] = textEdits(b.mapper, file.edits)
+		for _, e := range plain.Changes[b.uri] {
+			if confirm {
+				change.Edits = append(change.Edits, &protocol.AnnotatedTextEdit{TextEdit: e, AnnotationID: reviewAnnotation})
+			} else {
+				change.Edits = append(change.Edits, &e)
+			}
+		}
+		versioned.DocumentChanges = append(versioned.DocumentChanges, change)
 	}
 	if s.client.versionedEdits {
-		return &protocol.WorkspaceEdit{DocumentChanges: []protocol.DocumentChange{versioned}}, nil
+		return versioned, nil
 	}
-	return &protocol.WorkspaceEdit{Changes: map[uri.URI][]protocol.TextEdit{b.uri: plain}}, nil
+	return plain, nil
+}
+
+func textEdits(mapper *position.Mapper, edits []edit.Edit) []protocol.TextEdit {
+	converted := make([]protocol.TextEdit, len(edits))
+	for i, e := range edits {
+		converted[i] = protocol.TextEdit{Range: mapper.Range(e.Span), NewText: e.Text}
+	}
+	return converted
 }

@@ -101,9 +101,24 @@ func (f *fakeDrafter) DraftAll(ctx context.Context, p *program.Program, decls []
 	return all, nil
 }
 
+// Continue ends any sentence in the same way.
+func (f *fakeDrafter) Continue(_ context.Context, _ *program.Program, _ *syntax.Decl, typed string) ([]inference.Draft, error) {
+	return []inference.Draft{{Notice: typed + strings.Repeat("`", strings.Count(typed, "`")%2) + "…and so on."}}, nil
+}
+
+// drafting returns a drafter that has the same notices for everything.
+func drafting(notices ...string) *fakeDrafter {
+	return &fakeDrafter{draft: func(context.Context, *syntax.Decl) (drafts []inference.Draft, _ error) {
+		for _, notice := range notices {
+			drafts = append(drafts, inference.Draft{Notice: notice})
+		}
+		return drafts, nil
+	}}
+}
+
 // slowDrafter says when a draft has started, and finishes it only when told to.
 func slowDrafter() (drafter *fakeDrafter, started, finish chan struct{}) {
-	started, finish = make(chan struct{}, 10), make(chan struct{})
+	started, finish = make(chan struct{}, 100), make(chan struct{})
 	return &fakeDrafter{draft: func(ctx context.Context, _ *syntax.Decl) ([]inference.Draft, error) {
 		started <- struct{}{}
 		select {

@@ -17,3 +17,10 @@ func inert(text string) string {
 
 // unlinked breaks up Markdown links, which VS Code follows in messages, even to run a command.
 func unlinked(text string) string { return strings.ReplaceAll(text, "](", "] (") }
+
+func inertProblems(problems []error) (texts []string) {
+	for _, problem := range problems {
+		texts = append(texts, inert(problem.Error()))
+	}
+	return texts
+}

@@ -2,6 +2,7 @@ package server
 
 import (
 	"context"
+	"maps"
 	"slices"
 
 	"go.lsp.dev/jsonrpc2"
@@ -35,7 +36,7 @@ func (s *server) handle(ctx context.Context, request *rpc.Request) (any, error) 
 		return nil, jsonrpc2.NewError(jsonrpc2.ServerNotInitialized, "initialize must come first")
 	case request.Method == protocol.MethodShutdown:
 		s.phase = shutDown
-		s.stopPublishing()
+		s.stopWorkers()
 		return nil, nil
 	}
 	return s.dispatch(ctx, request)
@@ -50,8 +51,15 @@ func (s *server) initialize(request *rpc.Request) (any, error) {
 		return nil, err
 	}
 	s.phase, s.client = serving, params.client()
-	s.update(func(v *view) { v.folders = params.folders() })
-	s.startPublishing()
+	var err error
+	if s.initialSettings, err = defaultSettings.with(params.Options); err != nil {
+		s.tellOnce(err.Error())
+	}
+	s.update(func(v *view) { v.folders, v.settings = params.folders(), s.initialSettings })
+	var working context.Context
+	working, s.stopWorkers = context.WithCancel(s.ctx)
+	s.background.Go(func() { s.keepPublished(working) })
+	s.background.Go(func() { s.keepPrepared(working) })
 
 	capabilities := protocol.ServerCapabilities{
 		PositionEncoding: s.client.encoding,
@@ -60,12 +68,15 @@ func (s *server) initialize(request *rpc.Request) (any, error) {
 			Change:    new(protocol.TextDocumentSyncKindIncremental),
 			Save:      protocol.Boolean(true),
 		},
-		HoverProvider: protocol.Boolean(true),
+		HoverProvider:            protocol.Boolean(true),
+		InlayHintProvider:        protocol.Boolean(true),
+		InlineCompletionProvider: protocol.Boolean(true),
+		CompletionProvider:       &protocol.CompletionOptions{TriggerCharacters: s.client.completionTriggers()},
 		CodeActionProvider: &protocol.CodeActionOptions{
 			CodeActionKinds: []protocol.CodeActionKind{protocol.CodeActionKindQuickFix, documentFileKind},
 			ResolveProvider: new(true),
 		},
-		ExecuteCommandProvider: protocol.ExecuteCommandOptions{Commands: []string{checkCommand}},
+		ExecuteCommandProvider: protocol.ExecuteCommandOptions{Commands: slices.Sorted(maps.Keys(s.commands()))},
 		DiagnosticProvider:     &protocol.DiagnosticOptions{Identifier: new(name), InterFileDependencies: true, WorkspaceDiagnostics: true},
 		Workspace: &protocol.WorkspaceOptions{
 			WorkspaceFolders: &protocol.WorkspaceFoldersServerCapabilities{Supported: new(true), ChangeNotifications: protocol.Boolean(true)},
@@ -80,6 +91,9 @@ func (s *server) initialize(request *rpc.Request) (any, error) {
 func (s *server) initialized(*unread) {
 	if s.client.watchesFiles {
 		s.askEditorToWatch()
+	}
+	if s.client.answersConfiguration {
+		s.askForSettings()
 	}
 }
 

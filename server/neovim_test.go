@@ -12,7 +12,7 @@ import (
 	"solnotice/internal/testkit"
 )
 
-// Real Neovim, set up as the manual says, talks to the built binary and its real model. solc has the last word.
+// Real Neovim, with no plugin, talks to the built binary and its real model. solc has the last word.
 func TestNeovimAppliesAQuickFixThatSolcReads(t *testing.T) {
 	const name = "src/Bank.sol"
 	const contract = `// SPDX-License-Identifier: MIT
@@ -28,12 +28,9 @@ contract Bank {
     }
 }
 `
-	manual, err := os.ReadFile(filepath.Join(testkit.Root(), "docs", "editors.md"))
-	must(t, err)
-	configuration := regexp.MustCompile("(?s)```lua\n(.*?)```").FindSubmatch(manual)[1]
 	script, err := filepath.Abs("testdata/quickfix.lua")
 	must(t, err)
-	home := testkit.WriteTree(t, testkit.Sources{"init.lua": string(configuration)})
+	home := t.TempDir()
 	must(t, os.Symlink(testkit.Binary(t), filepath.Join(home, "solnotice")))
 	root := testkit.WriteTree(t, testkit.Sources{
 		"my bank/foundry.toml":  "",
@@ -43,7 +40,7 @@ contract Bank {
 
 	ctx, cancel := context.WithTimeout(t.Context(), 3*patience)
 	defer cancel()
-	nvim := exec.CommandContext(ctx, testkit.Tool(t, "nvim"), "--headless", "--clean", "-n", "-u", filepath.Join(home, "init.lua"), "-l", script, name)
+	nvim := exec.CommandContext(ctx, testkit.Tool(t, "nvim"), "--headless", "--clean", "-n", "-u", "NORC", "-l", script, name)
 	nvim.Dir = filepath.Join(root, "my bank")
 	nvim.Env = append(nvim.Environ(), "PATH="+home+string(os.PathListSeparator)+os.Getenv("PATH"), "XDG_STATE_HOME="+home)
 	var complaints strings.Builder

@@ -112,11 +112,13 @@ func TestSenselessMessagesChangeNothing(t *testing.T) {
 		for _, method := range []string{
 			"textDocument/didOpen", "textDocument/didChange", "textDocument/didClose", "textDocument/didSave", "textDocument/hover",
 			"workspace/didChangeWorkspaceFolders", "workspace/didChangeWatchedFiles", "$/cancelRequest", "$/unheardOf",
+			"workspace/didChangeConfiguration", "window/workDoneProgress/cancel",
 		} {
 			e.notify(method, params)
 		}
 		for _, method := range []string{
 			"textDocument/hover", "textDocument/codeAction", "codeAction/resolve", "textDocument/diagnostic", "workspace/executeCommand",
+			"textDocument/completion", "textDocument/inlineCompletion", "textDocument/inlayHint", "solnotice/coverage",
 		} {
 			if code := e.try(method, params).code(); code != 0 && code != invalidParams {
 				t.Errorf("%s of %v: error %d", method, params, code)

@@ -22,7 +22,6 @@ const settleTime = 100 * time.Millisecond
 // after an edit to the same file, or when asked in a way that Neovim does not apply to open files.
 type publisher struct {
 	wake, diskWake chan struct{}
-	stopPublishing context.CancelFunc
 
 	passing   sync.Mutex
 	published map[string]publication // by path
@@ -42,32 +41,27 @@ func signal(wake chan<- struct{}) {
 	}
 }
 
-func (s *server) startPublishing() {
-	var ctx context.Context
-	ctx, s.stopPublishing = context.WithCancel(s.ctx)
-	s.published = map[string]publication{}
-	s.background.Go(func() {
-		var settled <-chan time.Time
-		for {
-			select {
-			case <-ctx.Done():
-				return
-			case <-s.diskWake:
-				if settled == nil {
-					settled = time.After(settleTime)
-				}
-				continue
-			case <-settled:
-				settled = nil
-				s.askEditorToPull()
-			case <-s.wake:
+func (s *server) keepPublished(ctx context.Context) {
+	var settled <-chan time.Time
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-s.diskWake:
+			if settled == nil {
+				settled = time.After(settleTime)
 			}
-			outdated := func() bool { return len(s.wake) > 0 }
-			if err := rpc.Guard(s.log, func() error { return s.publishAll(ctx, outdated) }); err != nil && ctx.Err() == nil {
-				s.log.Error("diagnostics were not published", zap.Error(err))
-			}
+			continue
+		case <-settled:
+			settled = nil
+			s.askEditorToPull()
+		case <-s.wake:
 		}
-	})
+		outdated := func() bool { return len(s.wake) > 0 }
+		if err := rpc.Guard(s.log, func() error { return s.publishAll(ctx, outdated) }); err != nil && ctx.Err() == nil {
+			s.log.Error("diagnostics were not published", zap.Error(err))
+		}
+	}
 }
 
 // publishAll checks every pushed file, since an edit to one can change the findings of any that imports it.

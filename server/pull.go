@@ -8,6 +8,8 @@ import (
 
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
+
+	"solnotice/server/location"
 )
 
 // puller serves the diagnostics that are not pushed: those of unopened files.
@@ -18,7 +20,7 @@ type puller struct {
 
 func (s *server) pullDocument(_ context.Context, v *view, params *protocol.DocumentDiagnosticParams) (any, error) {
 	diagnostics := []protocol.Diagnostic{}
-	if path, ok := filePath(params.TextDocument.URI); ok && !v.pushes(path) {
+	if path, ok := location.Path(params.TextDocument.URI); ok && !v.pushes(path) {
 		diagnostics = s.diagnose(v, s.snapshot(v), path)
 	}
 	return &protocol.RelatedFullDocumentDiagnosticReport{FullDocumentDiagnosticReport: fullReport(diagnostics)}, nil
@@ -30,7 +32,7 @@ func (s *server) pullWorkspace(ctx context.Context, v *view, params *protocol.Wo
 	result := s.latest.Load()
 	if result == nil || result.view != v {
 		var err error
-		if result, err = s.survey(ctx, v); err != nil {
+		if result, err = s.survey(ctx, v, unreported); err != nil {
 			return nil, err
 		}
 		s.latest.Store(result)
@@ -47,7 +49,7 @@ func (s *server) pullWorkspace(ctx context.Context, v *view, params *protocol.Wo
 		}
 	}
 	for _, known := range params.PreviousResultIds {
-		if path, ok := filePath(known.URI); ok {
+		if path, ok := location.Path(known.URI); ok {
 			previous[path] = known.Value
 		}
 	}
@@ -69,12 +71,12 @@ func fullReport(diagnostics []protocol.Diagnostic) protocol.FullDocumentDiagnost
 	return report
 }
 
-func workspaceReport(location uri.URI, report protocol.FullDocumentDiagnosticReport, previousID string) protocol.WorkspaceDocumentDiagnosticReport {
+func workspaceReport(file uri.URI, report protocol.FullDocumentDiagnosticReport, previousID string) protocol.WorkspaceDocumentDiagnosticReport {
 	if *report.ResultID != previousID {
-		return &protocol.WorkspaceFullDocumentDiagnosticReport{URI: location, FullDocumentDiagnosticReport: report}
+		return &protocol.WorkspaceFullDocumentDiagnosticReport{URI: file, FullDocumentDiagnosticReport: report}
 	}
 	unchanged := protocol.UnchangedDocumentDiagnosticReport{Kind: string(protocol.DocumentDiagnosticReportKindUnchanged), ResultID: previousID}
-	return &protocol.WorkspaceUnchangedDocumentDiagnosticReport{URI: location, UnchangedDocumentDiagnosticReport: unchanged}
+	return &protocol.WorkspaceUnchangedDocumentDiagnosticReport{URI: file, UnchangedDocumentDiagnosticReport: unchanged}
 }
 
 // askEditorToPull waits for a first pull, because Neovim would answer by loading every file that has a finding.

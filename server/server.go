@@ -2,6 +2,7 @@
 //
 // Notifications are handled one at a time, in order. A request takes a view of the buffers when its turn comes, and
 // then runs beside later messages. Diagnostics have a goroutine of their own, which never calls the drafter.
+// Another drafts ahead for the open files, and makes way whenever a request needs the model.
 package server
 
 import (
@@ -10,7 +11,9 @@ import (
 	"errors"
 	"io"
 	"sync"
+	"sync/atomic"
 
+	lru "github.com/hashicorp/golang-lru/v2"
 	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
@@ -31,6 +34,7 @@ const name = "solnotice"
 type Drafter interface {
 	Draft(ctx context.Context, p *program.Program, decl *syntax.Decl) ([]inference.Draft, error)
 	DraftAll(ctx context.Context, p *program.Program, decls []*syntax.Decl, progress func(done int)) ([][]inference.Draft, error)
+	Continue(ctx context.Context, p *program.Program, decl *syntax.Decl, typed string) ([]inference.Draft, error)
 }
 
 // Options configures a server. Only Drafter is required.
@@ -57,7 +61,9 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, options Options) er
 		workspace: workspace.New(),
 		reference: sync.OnceValue(func() uri.URI { return writeReference(log) }),
 	}
-	s.wake, s.diskWake = make(chan struct{}, 1), make(chan struct{}, 1)
+	s.wake, s.diskWake, s.prepareWake = make(chan struct{}, 1), make(chan struct{}, 1), make(chan struct{}, 1)
+	s.published = map[string]publication{}
+	s.prepared, _ = lru.New[string, struct{}](maxPrepared) // fails only for a size below 1
 	s.view.Store(&view{})
 	s.watcher = watch.New(s.diskChanged, log)
 	s.routes = s.newRoutes()
@@ -86,13 +92,20 @@ type server struct {
 	reference func() uri.URI
 	routes    map[string]route
 
-	phase  phase  // only for the handler whose turn it is
-	client client // set by initialize
+	phase phase // only for the handler whose turn it is
+
+	// Set by initialize.
+	client          client
+	initialSettings settings
+	stopWorkers     context.CancelFunc
 
 	state
 	publisher
 	puller
-	told sync.Map // the problems that the user has been shown
+	preparer
+	tasks
+	settingsNews atomic.Int64 // how often the editor has had news of its settings
+	told         sync.Map     // the problems that the user has been shown
 }
 
 type route struct {
@@ -109,13 +122,19 @@ func (s *server) newRoutes() map[string]route {
 		protocol.MethodTextDocumentDidSave:                notification(s.editorSawDiskChange),
 		protocol.MethodWorkspaceDidChangeWatchedFiles:     notification(s.editorSawDiskChange),
 		protocol.MethodWorkspaceDidChangeWorkspaceFolders: notification(s.didChangeFolders),
+		protocol.MethodWorkspaceDidChangeConfiguration:    notification(s.didChangeConfiguration),
+		protocol.MethodWindowWorkDoneProgressCancel:       notification(s.cancelProgress),
 
-		protocol.MethodTextDocumentHover:       call(s, s.hover),
-		protocol.MethodTextDocumentCodeAction:  call(s, s.codeActions),
-		protocol.MethodCodeActionResolve:       call(s, s.resolveAction),
-		protocol.MethodTextDocumentDiagnostic:  call(s, s.pullDocument),
-		protocol.MethodWorkspaceDiagnostic:     call(s, s.pullWorkspace),
-		protocol.MethodWorkspaceExecuteCommand: call(s, s.executeCommand),
+		protocol.MethodTextDocumentHover:            call(s, s.hover),
+		protocol.MethodTextDocumentCompletion:       call(s, s.completion),
+		protocol.MethodTextDocumentInlineCompletion: call(s, s.inlineCompletion),
+		protocol.MethodTextDocumentInlayHint:        call(s, s.inlayHints),
+		protocol.MethodTextDocumentCodeAction:       call(s, s.codeActions),
+		protocol.MethodCodeActionResolve:            call(s, s.resolveAction),
+		protocol.MethodTextDocumentDiagnostic:       call(s, s.pullDocument),
+		protocol.MethodWorkspaceDiagnostic:          call(s, s.pullWorkspace),
+		protocol.MethodWorkspaceExecuteCommand:      call(s, s.executeCommand),
+		methodCoverage:                              call(s, s.coverage),
 	}
 }
 

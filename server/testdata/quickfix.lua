@@ -12,6 +12,9 @@ vim.lsp.handlers['window/showMessage'] = function(_, params)
   end
 end
 
+vim.lsp.config('solnotice', { cmd = { 'solnotice', 'lsp' }, filetypes = { 'solidity' }, root_markers = { 'foundry.toml' } })
+vim.lsp.enable('solnotice')
+
 local seen = {}
 
 vim.cmd.edit(arg[1])
@@ -39,7 +42,9 @@ vim.fn.search([[function \zs]] .. seen.flagged)
 local cursor = vim.lsp.util.make_position_params(0, client.offset_encoding)
 seen.hover = client:request_sync('textDocument/hover', cursor, 60000, 0).result.contents.value
 
-vim.cmd.SolnoticeCheck()
+client:exec_cmd({ title = 'Check before deploy', command = 'solnotice.checkBeforeDeploy' }, {}, function()
+  vim.diagnostic.setqflist({ namespace = vim.lsp.diagnostic.get_namespace(client.id) })
+end)
 await('the quickfix list', function() return #vim.fn.getqflist() > 0 end)
 seen.quickfix = vim.tbl_map(function(item)
   return vim.fs.basename(vim.fn.bufname(item.bufnr)) .. ':' .. item.lnum

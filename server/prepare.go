@@ -1,0 +1,122 @@
+package server
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	lru "github.com/hashicorp/golang-lru/v2"
+	"go.lsp.dev/protocol"
+	"go.uber.org/zap"
+
+	"solnotice/analysis/rules"
+	"solnotice/analysis/workspace"
+	"solnotice/inference"
+	"solnotice/server/idle"
+	"solnotice/server/rpc"
+)
+
+const (
+	// typingPause is how long nothing must change before background work starts.
+	typingPause = 250 * time.Millisecond
+	// hintsPerRefresh is how many new drafts of one file are worth showing before the rest.
+	hintsPerRefresh = 8
+	// maxPrepared stays below what the drafter's cache holds.
+	maxPrepared = 2048
+)
+
+// preparer drafts for the open files ahead of need. The drafter keeps the sentences, by content.
+type preparer struct {
+	lane        idle.Lane
+	prepared    *lru.Cache[string, struct{}] // the fingerprints of sources that are quick to draft again
+	prepareWake chan struct{}
+}
+
+// keepPrepared starts a pass after each pause in the changes, and abandons it at the next change. In between it sleeps.
+func (s *server) keepPrepared(ctx context.Context) {
+	var paused <-chan time.Time
+	abandon := func() {}
+	defer func() { abandon() }()
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-s.prepareWake:
+			abandon()
+			paused = time.After(typingPause)
+		case <-paused:
+			abandon = s.startPass(ctx)
+		}
+	}
+}
+
+func (s *server) startPass(ctx context.Context) context.CancelFunc {
+	ctx, abandon := context.WithCancel(ctx)
+	s.background.Go(func() {
+		if err := rpc.Guard(s.log, func() error { return s.prepareAll(ctx, s.view.Load()) }); err != nil && ctx.Err() == nil {
+			s.log.Warn("drafts were not prepared", zap.Error(err))
+		}
+	})
+	return abandon
+}
+
+func (s *server) prepareAll(ctx context.Context, v *view) error {
+	snapshot := s.snapshot(v)
+	for _, path := range v.pushedPaths() {
+		if v.buffers[path] == nil {
+			continue
+		}
+		if err := s.prepareFile(ctx, snapshot, path); err != nil {
+			s.draftingFailed(ctx, err)
+			return err
+		}
+	}
+	// An edit to one file may have changed the hints of another, which the editor cannot know.
+	s.refreshHints()
+	return nil
+}
+
+func (s *server) prepareFile(ctx context.Context, snapshot *workspace.Snapshot, path string) error {
+	found := missingNotices(snapshot, path)
+	drafted := 0
+	for _, subject := range subjectsOf(snapshot, found[:min(len(found), maxPrepared)]) {
+		if s.isPrepared(subject) {
+			continue
+		}
+		if _, err := s.prepare(ctx, subject); err != nil {
+			return err
+		}
+		if drafted++; drafted%hintsPerRefresh == 0 {
+			s.refreshHints()
+		}
+	}
+	return ctx.Err()
+}
+
+// prepare drafts when no user is waiting for the model.
+func (s *server) prepare(ctx context.Context, subject subject) (drafts []inference.Draft, err error) {
+	err = s.lane.Do(ctx, func(ctx context.Context) (err error) {
+		drafts, err = s.drafter.Draft(ctx, subject.program, subject.source)
+		return err
+	})
+	if err == nil {
+		s.prepared.Add(fingerprint(subject.source), struct{}{})
+	}
+	return drafts, err
+}
+
+func (s *server) isPrepared(subject subject) bool {
+	_, ok := s.prepared.Get(fingerprint(subject.source))
+	return ok
+}
+
+func missingNotices(snapshot *workspace.Snapshot, path string) []rules.Finding {
+	found, _ := findings(snapshot, path) // its diagnostic says why there are none
+	return slices.DeleteFunc(found, func(f rules.Finding) bool { return !lacksNotice(f) })
+}
+
+func (s *server) refreshHints() {
+	if s.client.refreshesHints && s.view.Load().settings.InlayHints {
+		s.ask(protocol.MethodWorkspaceInlayHintRefresh, nil)
+	}
+}
