@@ -93,10 +93,7 @@ func javaPairs(folder string) ([]pair, error) {
 	var pairs []pair
 	err := dataset.EachRow(filepath.Join(folder, "java", "pairs.jsonl.xz"), func(row javaRow) error {
 		if target, err := tokens.SentenceWords(row.Comment, nil); err == nil {
-			if stop := slices.Index(target, "."); stop >= 0 {
-				target = target[:stop+1]
-			}
-			pairs = append(pairs, pair{source: features.OfCode(row.Code), target: target})
+			pairs = append(pairs, pair{source: features.OfCode(row.Code), target: firstSentence(target)})
 		}
 		return nil
 	})

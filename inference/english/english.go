@@ -39,7 +39,7 @@ var Verbs = NewSet(`abort accept accrue activate add adjust airdrop allocate all
 	rename renew renounce rent repay replace replay report request rescind rescue reset resolve restart resume retire retrieve retry return
 	reveal revoke roll run schedule seal seize select sell send set settle simulate skim slash split stake start stop store submit subscribe
 	supply suspend swap sweep switch sync take terminate toggle trade transfer trigger unblock undelegate unequip unfreeze unlink unlock
-	unpause unregister unstake unsubscribe unwrap update upgrade use validate verify vest vote whitelist withdraw wrap write zap`)
+	unpause unregister unset unstake unsubscribe unwrap update upgrade use validate verify vest vote whitelist withdraw wrap write zap`)
 
 // Prepositions join a noun to what comes before it.
 var Prepositions = NewSet("to from for of by with without in into on at as per after before until via through over under between")

@@ -77,7 +77,7 @@ func (n *Network) Encode(ctx context.Context, sources [][]int) (*Decoding, error
 
 	config := n.Manifest.Config
 	d := &Decoding{network: n, batch: len(sources)}
-	if d.memory, err = run(ctx, n.encoder, []ort.Value{input}, 2+2*config.DecoderLayers); err != nil {
+	if d.memory, err = run(ctx, n.encoder, []ort.Value{input}, 4+2*config.DecoderLayers); err != nil {
 		return nil, err
 	}
 	heads, width := int64(config.Heads), int64(config.HeadWidth)

@@ -51,7 +51,7 @@ func Load(model *models.Model, options Options) (*Network, error) {
 	options.Device = resolve(options.Device)
 	n := &Network{Device: options.Device, Manifest: manifest}
 	layers := manifest.Config.DecoderLayers
-	memory := append([]string{"mask", "pointer_keys"}, cacheNames("source", layers)...)
+	memory := slices.Concat([]string{"mask", "pointer_keys"}, cacheNames("source", layers), []string{"source_ids", "source_rows"})
 	if n.encoder, err = session("encoder", model.Encoder, []string{"source"}, memory, options); err != nil {
 		return nil, err
 	}

@@ -41,6 +41,8 @@ func (w writer) query() string {
 		return "Checks the " + w.noun(name, "conditions") + w.listed(" for ", params)
 	case viewVerbs[name[0]] && len(name) > 1 && !english.Prepositions[name[1]]:
 		return capital(english.ThirdPerson(name[0])) + " the " + w.noun(name[1:], "result") + w.listed(" for ", params)
+	case name[0] == "convert" && len(name) > 2 && name[1] == "to" && len(params) == 1:
+		return "Converts " + w.labelled(params[0]) + " to " + w.noun(name[2:], "another unit")
 	case getters[name[0]]:
 		name = name[1:]
 	}
@@ -56,6 +58,12 @@ func (w writer) query() string {
 	}
 	if len(name) > 0 && english.Prepositions[name[0]] {
 		name = append([]string{"value"}, name...)
+	}
+	if len(name) > 1 && name[0] == "all" {
+		return "Returns " + w.noun(name, "") + w.listed(lead, params)
+	}
+	if len(name) == 1 && strings.HasSuffix(name[0], "ed") {
+		name = append(name, "value")
 	}
 	return "Returns the " + w.noun(name, "value") + w.listed(lead, params)
 }

@@ -105,7 +105,7 @@ func (v *Verifier) side(preposition string, party facts.Value) error {
 	is := func(value facts.Value) bool {
 		return value.Kind == party.Kind && (party.Name == "" || value.Name == party.Name)
 	}
-	same, other, unknown := false, false, !v.facts.Complete() || len(v.facts.Calls) > 0
+	same, other, unknown := false, false, !v.facts.Complete() || v.callsOut()
 	moved := false
 	for _, m := range v.facts.Movements {
 		if m.Kind == facts.Approval {
@@ -123,6 +123,22 @@ func (v *Verifier) side(preposition string, party facts.Value) error {
 		return fmt.Errorf("nothing moves %s that account", preposition)
 	}
 	return v.sideByName(preposition, party.Name)
+}
+
+// callsOut reports whether the function makes external calls besides its token movements, which may move more.
+func (v *Verifier) callsOut() bool {
+	others := 0
+	for _, call := range v.facts.Calls {
+		if call.Name != "balanceOf" {
+			others++
+		}
+	}
+	for _, m := range v.facts.Movements {
+		if !m.ETH && m.Token.Kind != facts.This {
+			others--
+		}
+	}
+	return others > 0
 }
 
 var (

@@ -24,7 +24,7 @@ func (v *Verifier) form(s sentence) error {
 		return errors.New("it is unfinished")
 	}
 	for i, word := range s.words {
-		if articles[word] && !letter(i) && (joins[s.at(i+1)] && s.at(i+2) != "-" && s.at(i+1) != "from" && s.at(i+1) != "to" || articles[s.at(i+1)]) {
+		if articles[word] && !letter(i) && (joins[s.at(i+1)] && s.at(i+2) != "-" && s.at(i+1) != "from" && s.at(i+1) != "to" || articles[s.at(i+1)] && !letter(i+1)) {
 			return fmt.Errorf("a word is missing after %q", word)
 		}
 		for length := 1; i+2*length <= n; length++ {

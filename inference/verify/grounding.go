@@ -22,6 +22,8 @@ var (
 		"nft":    {"721", "1155", "tokenid", "token_id", "mint", "ownerof", "uri", "collection", "safetransferfrom", "tokensof"},
 		"lp":     {"liquidity", "pair", "pool", "pid"},
 		"merkle": {"root", "proof"},
+		"layer":  {"lz"},
+		"zero":   {"lz"},
 		"erc20":  {"token"},
 		"erc721": {"nft", "721"},
 	}

@@ -19,6 +19,7 @@ var (
 	deliveries = english.NewSet("transfer transferring send sending mint minting pay paying")
 	units      = english.NewSet("tokens shares eth wei seconds days blocks nfts")
 	limits     = english.NewSet("least most")
+	predicates = english.NewSet("can may has receives owes would")
 	quantities = english.NewSet("amount amounts fee price quantity shares deadline rate duration")
 )
 
@@ -41,7 +42,7 @@ func (v *Verifier) roles(s sentence) error {
 
 		var role string
 		switch {
-		case (address || flag) && (limits[before] || before == "amount" || i == 1 && moves[verb] && after == "of" && s.at(i+2) != "the"):
+		case (address || flag) && ((limits[before] || before == "amount") && !predicates[after] || i == 1 && moves[verb] && after == "of" && s.at(i+2) != "the"):
 			role = "an amount"
 		case flag && (units[after] || i == 1 && moves[verb]), address && units[after] && v.isHolder(p):
 			role = "an amount"

@@ -28,14 +28,24 @@ class Encoder(nn.Module):
         self.network = network
 
     def forward(self, source: Tensor) -> list[Tensor]:
-        return self.network.encode(source)
+        return [*self.network.encode(source), source.float(), self.network.embed(source)]
 
 
-class Step(Encoder):
+class Step(nn.Module):
+    """Holds only the generated tokens' embeddings. Any other token was copied, so the encoder has passed its row on."""
+
+    def __init__(self, network: Network) -> None:
+        super().__init__()
+        self.network = network
+        self.embedding = nn.Embedding.from_pretrained(network.embedding.weight[: network.config.generated].clone())  # type: ignore[no-untyped-call]
+
     def forward(self, *inputs: Tensor) -> list[Tensor]:
-        tokens, parents, *rest = inputs
-        cached = 2 * self.network.config.decoder_layers
-        return self.network.step(tokens, parents, rest[:cached], rest[cached:])
+        tokens, parents, *rest, source, rows = inputs
+        c = self.network.config
+        matches = (tokens.float()[:, :, None] == source[:, None, :]).float()
+        copied = matches @ rows / matches.sum(-1, keepdim=True).clamp(min=1)
+        x = torch.where((tokens < c.generated)[..., None], self.embedding(tokens.clamp(max=c.generated - 1)), copied)
+        return self.network.step(x, parents, rest[: 2 * c.decoder_layers], rest[2 * c.decoder_layers :])
 
 
 def cache_axes(name: str, layers: int, rows: str, length: str) -> Axes:
@@ -62,6 +72,7 @@ def graphs(network: Network) -> dict[str, onnx.ModelProto]:
     c = network.config
     memory_axes = {"mask": {0: "batch", 2: "length"}, "pointer_keys": {0: "batch", 1: "length"}}
     memory_axes |= cache_axes("source", c.decoder_layers, "batch", "length")
+    memory_axes |= {"source_ids": {0: "batch", 1: "length"}, "source_rows": {0: "batch", 1: "length"}}
     inputs = {"tokens": {0: "batch", 1: "beams"}, "parents": {0: "rows"}}
     inputs |= cache_axes("past", c.decoder_layers, "past_rows", "past") | memory_axes
     outputs = {"generate": {0: "batch", 1: "beams"}, "copy": {0: "batch", 1: "beams", 2: "length"}}
@@ -70,7 +81,7 @@ def graphs(network: Network) -> dict[str, onnx.ModelProto]:
     source = torch.full((2, 7), 3)
     past = [torch.zeros(6, c.heads, c.head_width, 5), torch.zeros(6, c.heads, 5, c.head_width)] * c.decoder_layers
     with torch.no_grad():
-        step = [torch.full((2, 3), 3), torch.arange(6), *(t.clone() for t in past), *network.eval().encode(source)]
+        step = [torch.full((2, 3), 3), torch.arange(6), *(t.clone() for t in past), *Encoder(network).eval()(source)]
         return {
             "encoder.onnx": trace(Encoder(network), [source], {"source": {0: "batch", 1: "length"}}, memory_axes),
             "decoder.onnx": trace(Step(network), step, inputs, outputs),
@@ -101,11 +112,12 @@ def quantize(model: onnx.ModelProto) -> None:
             nodes.append(helper.make_node("MatMulNBits", inputs, node.output, node.name, None, "com.microsoft", None, **shape))
         elif node.op_type == "Gather" and (name := node.input[0]).endswith("embedding.weight"):
             weights[f"{name}.bytes"], weights[f"{name}.scales"] = to_bytes(weights[name])
+            out = node.output[0]
             nodes += [
-                helper.make_node("Gather", [f"{name}.bytes", node.input[1]], ["row_bytes"]),
-                helper.make_node("Gather", [f"{name}.scales", node.input[1]], ["row_scales"]),
-                helper.make_node("Cast", ["row_bytes"], ["rows_unscaled"], to=TensorProto.FLOAT),
-                helper.make_node("Mul", ["rows_unscaled", "row_scales"], node.output),
+                helper.make_node("Gather", [f"{name}.bytes", node.input[1]], [f"{out}.bytes"]),
+                helper.make_node("Gather", [f"{name}.scales", node.input[1]], [f"{out}.scales"]),
+                helper.make_node("Cast", [f"{out}.bytes"], [f"{out}.unscaled"], to=TensorProto.FLOAT),
+                helper.make_node("Mul", [f"{out}.unscaled", f"{out}.scales"], [out]),
             ]
         else:
             nodes.append(node)

@@ -190,16 +190,16 @@ class Network(nn.Module):
         generated = generate.gather(-1, torch.where(reachable, target, UNKNOWN)[..., None])[..., 0]
         return generated * (reachable | lost) + (copy * copies).sum(-1)
 
-    def step(self, tokens: Tensor, parents: Tensor, past: list[Tensor], memory: list[Tensor]) -> list[Tensor]:
+    def step(self, x: Tensor, parents: Tensor, past: list[Tensor], memory: list[Tensor]) -> list[Tensor]:
         """Decodes one token for each beam, and returns both distributions and the longer cache.
 
-        tokens is [batch, beams]. parents [batch * beams] names the row of the cache that each beam continues.
+        x is the embedded tokens [batch, beams, width].
+        parents [batch * beams] names the row of the cache that each beam continues.
         The cache starts with one masked entry, because ONNX Runtime's Go binding has no empty tensors.
         """
         length = past[1].shape[2]
-        at = torch.arange(length + 1, device=tokens.device)[None, :]
+        at = torch.arange(length + 1, device=x.device)[None, :]
         bias = self.decoder_positions(at - length) + torch.where(at == 0, MASKED, 0.0)
-        x = self.embed(tokens)
         present = []
         for depth, layer in enumerate(self.decoder):
             normed = layer.attention.norm(x).reshape(-1, 1, self.config.width)

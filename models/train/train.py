@@ -1,4 +1,4 @@
-"""Trains for a set time. Run the same command again to resume from the last checkpoint."""
+"""Trains for a set time or number of steps. Run the same command again to resume from the last checkpoint."""
 
 import argparse
 import json
@@ -25,7 +25,9 @@ def arguments(argv: list[str] | None) -> argparse.Namespace:
     p = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.ArgumentDefaultsHelpFormatter)
     p.add_argument("data", type=Path, help="a folder written by `solnotice-dev export`")
     p.add_argument("out", type=Path, help="a folder for the checkpoint and the learning curve")
-    p.add_argument("--minutes", type=float, required=True, help="training time; on a CPU, time per thread that it really got")
+    length = p.add_mutually_exclusive_group(required=True)
+    length.add_argument("--minutes", type=float, help="training time; on a CPU, the time that each thread really got")
+    length.add_argument("--steps", type=int, help="train for this many steps, whatever the machine's speed")
     p.add_argument("--split", default="train", help="the examples to train on")
     p.add_argument("--t5", help="start from this model on Hugging Face")
     p.add_argument("--keep", type=int, nargs="+", default=[0, 3, 7], help="the T5 decoder layers to keep")
@@ -95,7 +97,7 @@ def main(argv: list[str] | None = None) -> None:
     args.out.mkdir(parents=True, exist_ok=True)
     path = args.out / "checkpoint.pt"
 
-    run: dict[str, Any] = {"seconds": 0.0, "epoch": 0, "group": 0, "examples": 0, "curve": []}
+    run: dict[str, Any] = {"seconds": 0.0, "steps": 0, "epoch": 0, "group": 0, "examples": 0, "curve": []}
     network, run = checkpoint.load(path) if path.exists() else (first_network(args, vocabulary), run)
     optimizer = optimizer_for(network.to(args.device))
     if "optimizer" in run:
@@ -105,12 +107,13 @@ def main(argv: list[str] | None = None) -> None:
         # Counting CPU time keeps runs comparable on a machine that has other work too.
         return time.process_time() / args.threads if args.device == "cpu" else time.monotonic()
 
+    def progress() -> float:
+        return float(run["steps"] / args.steps if args.steps else run["seconds"] / 60 / args.minutes)
+
     groups = groups_from(args, vocabulary, run)
-    budget = args.minutes * 60
     losses: list[float] = []
-    while run["seconds"] < budget:
+    while (done := progress()) < 1:
         began = clock()
-        done = run["seconds"] / budget
         for parameters in optimizer.param_groups:
             parameters["lr"] = args.rate * parameters["size"] * min((done + 1e-3) / WARM_UP, (1 - done) / (1 - WARM_UP))
         batch = [next(groups) for _ in range(args.groups)]
@@ -123,8 +126,9 @@ def main(argv: list[str] | None = None) -> None:
         optimizer.step()
         optimizer.zero_grad()
         run["seconds"] += clock() - began
+        run["steps"] += 1
 
-        if int(run["seconds"] / budget * args.checks) > int(done * args.checks):
+        if int(progress() * args.checks) > int(done * args.checks):
             point = {"minutes": run["seconds"] / 60, "examples": run["examples"], "train": sum(losses) / len(losses)}
             run["curve"].append(point | {"valid": validate(network, valid, args.device)})
             losses.clear()
