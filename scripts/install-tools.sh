@@ -15,7 +15,7 @@ fi
 
 programs=(nvim=0.12.2 golangci-lint=2.12.2 tree-sitter-cli=0.26.7)
 if [ "$(uname -s)" = Linux ]; then
-  programs+=(mesa-lavapipe=26.2.3) # a software Vulkan device, for the WebGPU tests
+  programs+=(mesa-lavapipe=26.2.3 libvulkan-loader=1.4.357.0) # a software Vulkan device, for the WebGPU tests
 fi
 
 rm -rf "$tools/env" "$tools/py"
