@@ -83,7 +83,7 @@ func TestAnInterfaceIsDraftedFromItsSoleImplementation(t *testing.T) {
 	e := start(t, setup{}, testkit.Sources{"foundry.toml": "", name: bareInterface, "src/Token.sol": token("./IToken.sol")})
 	e.open(name)
 	e.apply(name, e.actions(name, "burn")[0])
-	equal(t, e.hover(name, "burn(uint"), "Notice: Runs burn in Token.")
+	equal(t, e.notice(name, "burn(uint"), "Notice: Runs burn in Token.")
 }
 
 func TestTheWholeFileIsDocumentedThenReviewed(t *testing.T) {
@@ -107,7 +107,7 @@ contract Pool {
 		equal(t, titles(actions), []string{wholeFile})
 		e.apply(name, actions[0])
 		e.expect(name, "unreviewed-notice", "unreviewed-notice")
-		equal(t, e.hover(name, "join()"), "Notice: Runs join in Pool.\n\nThis is a draft that nobody has reviewed.")
+		equal(t, e.hover(name, "join()"), "Notice: Runs join in Pool.\n\nThis is a draft that nobody has reviewed.\n\nSelector: 0xb688a363")
 
 		output := testkit.MustCompile(t, testkit.SolcLatest, testkit.Sources{name: e.texts[name]})
 		for function, want := range map[string]string{"join()": "Runs join in Pool.", "leave()": "Leaves the pool.", "share()": "Runs share in Pool."} {
@@ -134,7 +134,7 @@ func TestRulesOfferTheirOwnFixes(t *testing.T) {
 			e := start(t, setup{}, vaultProject())
 			e.openText(name, fmt.Sprintf("contract C {\n    %s\n    function send(uint amount) public {}\n}\n", c.doc))
 			e.apply(name, e.actions(name, "@notice")[0])
-			equal(t, e.hover(name, "send(uint"), "Notice: "+c.want)
+			equal(t, testkit.MustCompile(t, testkit.SolcLatest, testkit.Sources{name: e.texts[name]}).Notice(name, "C", "send(uint256)"), c.want)
 			e.expect(name)
 		})
 	}

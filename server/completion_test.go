@@ -24,9 +24,11 @@ func (e *editor) ghostText(params object) (edits []textEdit) {
 	var items []struct {
 		InsertText string
 		Range      textRange
+		Command    any
 	}
 	e.call("textDocument/inlineCompletion", params, &items)
 	for _, item := range items {
+		equal(e.t, item.Command, nil)
 		equal(e.t, item.Range.End.Line, item.Range.Start.Line)
 		edits = append(edits, textEdit{Range: item.Range, NewText: item.InsertText})
 	}

@@ -73,7 +73,7 @@ func TestOnlyTheUsersSourcesHaveFindings(t *testing.T) {
 		e.open(name)
 		e.expect(name)
 		equal(t, len(e.actions(name, "deposit", "quickfix", "source")), 0)
-		equal(t, e.hover(name, "pause"), "Notice: Stops all deposits.")
+		equal(t, e.notice(name, "pause"), "Notice: Stops all deposits.")
 	}
 	e.open("src/lib/Vault.sol")
 	e.expect("src/lib/Vault.sol", missing)

@@ -3,7 +3,6 @@ package server_test
 import (
 	"context"
 	"fmt"
-	"sync/atomic"
 	"testing"
 
 	"solnotice/analysis/syntax"
@@ -79,16 +78,15 @@ func TestHintsArriveWithoutBeingWaitedFor(t *testing.T) {
 }
 
 func TestOnlyWhatChangedIsDraftedAgain(t *testing.T) {
-	var drafted atomic.Int32
-	e := start(t, setup{refreshes: true, drafter: &fakeDrafter{draft: func(context.Context, *syntax.Decl) ([]inference.Draft, error) {
-		drafted.Add(1)
+	drafted := make(chan string, 10)
+	e := start(t, setup{drafter: &fakeDrafter{draft: func(_ context.Context, decl *syntax.Decl) ([]inference.Draft, error) {
+		drafted <- decl.Name
 		return nil, nil
 	}}}, vaultProject())
-	e.openText(typingIn, "contract C {\nfunction a() public {}\nfunction b() public { 1; }\nfunction c() internal {}\n}")
-	e.await("two drafts", func([]message) bool { return drafted.Load() >= 2 })
+	e.openText(typingIn, "contract C {\nfunction a() public {}\nfunction hidden() internal {}\nfunction b() public { 1; }\n}")
+	equal(t, <-drafted+<-drafted, "ab")
 	e.replace(typingIn, " 1; ", " 2; ")
-	e.await("a third", func([]message) bool { return drafted.Load() >= 3 })
-	equal(t, drafted.Load(), 3)
+	equal(t, <-drafted, "b")
 }
 
 func TestBackgroundDraftingMakesWayAndResumes(t *testing.T) {
@@ -107,7 +105,7 @@ func TestBackgroundDraftingMakesWayAndResumes(t *testing.T) {
 	equal(t, <-events, "started")
 	equal(t, e.actions(typingIn, "wanted")[0].Title, "Add notice: Came after: stopped.")
 	equal(t, <-events, "started")
-	e.replace(typingIn, "public", "private")
+	e.replace(typingIn, "{}", "{ }")
 	equal(t, <-events, "stopped")
 	equal(t, e.shown(), nil)
 }

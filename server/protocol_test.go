@@ -137,7 +137,7 @@ func TestSenselessMessagesChangeNothing(t *testing.T) {
 	equal(t, e.try("textDocument/didClose", object{"textDocument": document}).code(), methodNotFound)
 	equal(t, e.hover("src/Unopened.sol", "pause"), "")
 	equal(t, len(e.actions("src/Unopened.sol", "deposit")), 0)
-	equal(t, e.hover(name, "pause"), "Notice: Stops all deposits.")
+	equal(t, e.notice(name, "pause"), "Notice: Stops all deposits.")
 	e.expect(name, missing)
 }
 
@@ -168,7 +168,7 @@ func TestNothingWaitsForADraftAndItCanBeCancelled(t *testing.T) {
 	id := e.begin("textDocument/codeAction", e.actionParams(name, "deposit"))
 	<-started
 
-	equal(t, e.hover(name, "pause"), "Notice: Stops all deposits.")
+	equal(t, e.notice(name, "pause"), "Notice: Stops all deposits.")
 	e.replace(name, "@notice", "@dev")
 	e.expect(name, missing, missing)
 
@@ -200,7 +200,7 @@ func TestABurstOfEditsArrivesInOrder(t *testing.T) {
 			}
 			e.change(name, text, changes...)
 			if i%500 == 499 {
-				equal(t, e.hover(name, "typed"), "Notice: Does "+string(typed)+".")
+				equal(t, e.notice(name, "typed"), "Notice: Does "+string(typed)+".")
 			}
 		}
 		equal(t, e.expect(name, missing)[0].Range, e.rangeOf(name, "bare"))
