@@ -1,6 +1,7 @@
 package render_test
 
 import (
+	"math/rand/v2"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -111,6 +112,30 @@ func TestCalls(t *testing.T) {
 	}
 }
 
+func TestHalfTypedBodies(t *testing.T) {
+	words := strings.Fields(`token . transfer burn set double ( ( ) ) , ; { } [ ] : ? = - + 1 x emit revert new try catch returns
+		uint mapping => value super this Pkg IToken "s" memory for`)
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 300 {
+		body := strings.Fields("IToken t = token ; t . send { value : - 1 } ( x > 1 ? orders [ 1 ] [ 2 ] . amount : double ( { a : 2 } ) ) ; emit Paid ( 1 ) ;")
+		for range 1 + random.IntN(4) {
+			body[random.IntN(len(body))] = words[random.IntN(len(words))]
+		}
+		hoverEverywhere(t, strings.Join(body, " "))
+	}
+}
+
+func hoverEverywhere(t *testing.T, body string) {
+	before, after, _ := strings.Cut(strings.ReplaceAll(imported+caller[strings.Index(caller, "struct"):], "´", "`"), "BODY")
+	p, file := parseProgram(t, before+body+after)
+	for offset := len(before); offset < len(before)+len(body); offset++ {
+		if call, ok := render.CallAt(p, file, offset); ok {
+			equal(t, "the cursor is on the name in "+body, call.NameSpan.Contains(offset), true)
+			render.Notice(p, call.Callee, call.Arguments)
+		}
+	}
+}
+
 func FuzzCallAt(f *testing.F) {
 	for _, seed := range []string{
 		"token.deposit{value: 1}();", "set(x ? 1 : -2); (uint a, , ) = f.value(1)(", "try burn(1) returns (uint) {} catch (bytes memory) {}",
@@ -118,15 +143,5 @@ func FuzzCallAt(f *testing.F) {
 	} {
 		f.Add(seed)
 	}
-	f.Fuzz(func(t *testing.T, body string) {
-		before, after, _ := strings.Cut(strings.ReplaceAll(imported+caller[strings.Index(caller, "struct"):], "´", "`"), "BODY")
-		body = body[:min(len(body), 200)]
-		p, file := parseProgram(t, before+body+after)
-		for offset := len(before); offset < len(before)+len(body); offset++ {
-			if call, ok := render.CallAt(p, file, offset); ok {
-				equal(t, "the cursor is on the name", call.NameSpan.Contains(offset), true)
-				render.Notice(p, call.Callee, call.Arguments)
-			}
-		}
-	})
+	f.Fuzz(func(t *testing.T, body string) { hoverEverywhere(t, body[:min(len(body), 200)]) })
 }

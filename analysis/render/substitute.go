@@ -22,7 +22,7 @@ func (e *evaluator) substitute(root *syntax.Node) (string, bool) {
 				text.WriteString(g.String())
 			}
 			end, replaced = node.Span.End, true
-			return true
+			return text.Len() < maxFilled
 		}
 		children := node.Children
 		if node.Kind == "member" {

@@ -117,6 +117,19 @@ func TestDecode(t *testing.T) {
 	}
 }
 
+func TestLongNamesAreNotRepeatedWithoutEnd(t *testing.T) {
+	name := strings.Repeat("n", 100_000)
+	for _, declaration := range []string{"struct T { uint " + name + "; }", "enum T { " + name + " }"} {
+		params, err := abi.Params(snippet.First(t, "function f(T[100] memory t) external;"+declaration))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if _, _, err := abi.Decode(params, calldata(t, strings.Repeat("0 ", 100))); fmt.Sprint(err) != "its values are too many to show" {
+			t.Errorf("%.10s: %v", declaration, err)
+		}
+	}
+}
+
 func FuzzDecode(f *testing.F) {
 	var types []*abi.Type
 	for i, c := range decodeCases {

@@ -21,6 +21,9 @@ var ErrTooLarge = fmt.Errorf("the calldata is larger than the limit of %d MiB", 
 // which could turn a few words into gigabytes.
 const rereadAllowance = 1 << 16
 
+// maxNames bounds the bytes of field and enum names in one call's values, where an array repeats them.
+const maxNames = 4 << 20
+
 // ParseCalldata reads hex digits, with or without 0x. White space between them is ignored.
 func ParseCalldata(text string) ([]byte, error) {
 	digits := strings.Join(strings.Fields(strings.TrimPrefix(text, "\uFEFF")), "")
@@ -58,6 +61,7 @@ type decoder struct {
 	data   []byte
 	budget int      // bytes that may still be read
 	end    int      // of the furthest read
+	names  int      // bytes, as maxNames counts them
 	path   []string // to the value being read: ".orders", "[2]", ".amount"
 }
 
@@ -149,6 +153,12 @@ func (d *decoder) items(t *Type, count, start, size int) (Value, error) {
 		item, err := d.value(itemType, at)
 		if err != nil {
 			return Value{}, err
+		}
+		if d.names += len(step); itemType.Kind == Enum {
+			d.names += len(item.String())
+		}
+		if d.names > maxNames {
+			return Value{}, errors.New("its values are too many to show")
 		}
 		v.Items, head, d.path = append(v.Items, item), head+itemType.head(), d.path[:len(d.path)-1]
 	}
