@@ -89,16 +89,17 @@ func TestADevForDevelopersIsNotOffered(t *testing.T) {
 
 func TestTemplates(t *testing.T) {
 	for code, want := range map[string]string{
-		"function setBaseURI(string memory u) external { base = u; } string base;":        "Sets the base URI to `u`.",
-		"function setKeeper(address account, bool on) external virtual;":                  "Sets the keeper status of `account` to `on`.",
-		"function getRewardRate(uint256 _pid) external view virtual returns (uint256);":   "Returns the reward rate for pool `_pid`.",
-		"function isPoolActive() external view virtual returns (bool);":                   "Returns whether the pool is active.",
-		"function withdraw(address token, uint256 amount, address to) external virtual;":  "Withdraws `amount` of token `token` to `to`.",
-		"function cancelOrder(uint256 orderId) external virtual;":                         "Cancels order `orderId`.",
-		"function renounceOwnership() external { revert(); }":                             "Always reverts.",
-		"constructor(address _vault, uint256 _fee) {}":                                    "Creates the contract with vault `_vault` and fee `_fee`.",
-		"uint256 public MAX_SUPPLY;":                                                      "Returns the maximum supply.",
-		"function convertToShares(uint256 assets) external view virtual returns (uint8);": "Converts assets `assets` to shares.",
+		"function setBaseURI(string memory u) external { base = u; } string base;":                          "Sets the base URI to `u`.",
+		"function setKeeper(address account, bool on) external virtual;":                                    "Sets the keeper status of `account` to `on`.",
+		"function getRewardRate(uint256 _pid) external view virtual returns (uint256);":                     "Returns the reward rate for pool `_pid`.",
+		"function isPoolActive() external view virtual returns (bool);":                                     "Returns whether the pool is active.",
+		"function withdraw(address token, uint256 amount, address to) external virtual;":                    "Withdraws `amount` of `token` to `to`.",
+		"function setFees(uint a, uint b) external { buyFee = a; sellFee = b; } uint buyFee; uint sellFee;": "Sets the buy fee to `a` and the sell fee to `b`.",
+		"function cancelOrder(uint256 orderId) external virtual;":                                           "Cancels order `orderId`.",
+		"function renounceOwnership() external { revert(); }":                                               "Always reverts.",
+		"constructor(address _vault, uint256 _fee) {}":                                                      "Creates the contract with vault `_vault` and fee `_fee`.",
+		"uint256 public MAX_SUPPLY;":                                                                        "Returns the maximum supply.",
+		"function convertToShares(uint256 assets) external view virtual returns (uint8);":                   "Converts assets `assets` to shares.",
 	} {
 		if got := subjectOf(t, code).fromTemplate()[0].Summary; got != want {
 			t.Errorf("%s\ngot  %s\nwant %s", code, got, want)

@@ -1,16 +1,25 @@
 // Package inference drafts notices. Every draft, whoever wrote it, passes one verifier before it leaves this package.
 package inference
 
-import "solnotice/models"
+import (
+	"fmt"
+	"path/filepath"
+
+	"solnotice/analysis/syntax"
+	"solnotice/inference/llm"
+	"solnotice/models"
+)
 
 // Source says who wrote a draft's sentence.
 type Source string
 
 // The writers of a sentence.
 const (
-	FromModel    Source = "model"
-	FromTemplate Source = "template"
-	FromAuthor   Source = "author"
+	FromModel     Source = "model"
+	FromTemplate  Source = "template"
+	FromAuthor    Source = "author"
+	FromRetrieval Source = "retrieval"
+	FromLLM       Source = "llm"
 )
 
 // Draft is one proposed notice.
@@ -18,16 +27,35 @@ type Draft struct {
 	Summary string // one sentence
 	Notice  string // the whole text to insert: the summary, then any sentences from facts
 	Source  Source
+	// Origin is the declaration whose notice was retrieved. It is nil for other sources.
+	Origin *syntax.Decl
+	// Fallback says why a local draft stands in for the generator that was asked.
+	Fallback string
 	// LowConfidence marks a sentence that is likely to need an edit.
 	LowConfidence bool
 	// Score is the model's own: the higher, the likelier to be right. It is zero for other sources.
 	Score float64
 }
 
+// OriginName describes a retrieved draft's origin, as in "Vault.deposit (Vault.sol:12)". It is "" for other drafts.
+func (d Draft) OriginName() string {
+	if d.Origin == nil {
+		return ""
+	}
+	name := d.Origin.Name
+	if d.Origin.Parent != nil {
+		name = d.Origin.Parent.Name + "." + name
+	}
+	line, _ := syntax.NewLines(d.Origin.File.Text).Position(d.Origin.NameSpan.Start)
+	return fmt.Sprintf("%s (%s:%d)", name, filepath.Base(d.Origin.File.Path), line)
+}
+
 // Options chooses how drafts are written. The zero value is the default.
 type Options struct {
 	Generator string // one of Generators
 	Device    string // one of Devices
+	// LLM is for ByLLM and DraftWithLLM. It must come from the user, never from a repository.
+	LLM llm.Settings
 	// Model replaces the embedded model, for evaluation.
 	Model *models.Model
 }

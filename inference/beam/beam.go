@@ -20,14 +20,7 @@ type Decoder interface {
 type Hypothesis struct {
 	Tokens  []int
 	LogProb float64
-}
-
-// lengthWeight offsets the liking of probabilities for short sentences, which lose the end of a list.
-const lengthWeight = 0.6
-
-// Score ranks sentences of different lengths.
-func (h Hypothesis) Score() float64 {
-	return h.LogProb / math.Pow(float64(len(h.Tokens)), lengthWeight)
+	Weakest float64 // the log probability of its least likely token
 }
 
 // Query asks for sentences about one source.
@@ -37,7 +30,7 @@ type Query struct {
 	Next   []int // if not empty, the token after Forced is one of these
 }
 
-// Search returns finished sentences for each query, best first. It may find none for a query.
+// Search returns finished sentences for each query, likeliest first. It may find none for a query.
 func Search(ctx context.Context, decoder Decoder, queries []Query, width int) ([][]Hypothesis, error) {
 	searches := make([]search, len(queries))
 	for i, query := range queries {
@@ -66,7 +59,7 @@ func Search(ctx context.Context, decoder Decoder, queries []Query, width int) ([
 	}
 	results := make([][]Hypothesis, len(queries))
 	for i, s := range searches {
-		slices.SortStableFunc(s.finished, func(a, b Hypothesis) int { return cmp.Compare(b.Score(), a.Score()) })
+		slices.SortStableFunc(s.finished, func(a, b Hypothesis) int { return cmp.Compare(b.LogProb, a.LogProb) })
 		results[i] = s.finished
 	}
 	return results, nil
@@ -99,7 +92,8 @@ func (s *search) advance(generate, copied []float32, beams int) {
 	for j, b := range s.live {
 		for token, chance := range s.options(b.Tokens, part(generate, j, beams), part(copied, j, beams)) {
 			grown := append(slices.Clip(b.Tokens), token)
-			next = append(next, branch{Hypothesis{grown, b.LogProb + math.Log(float64(chance))}, j})
+			logProb := math.Log(float64(chance))
+			next = append(next, branch{Hypothesis{grown, b.LogProb + logProb, min(b.Weakest, logProb)}, j})
 		}
 	}
 	slices.SortFunc(next, func(a, b branch) int {

@@ -25,6 +25,8 @@ type param struct {
 
 func (p param) quoted() string { return "`" + p.Name + "`" }
 
+func (p param) last() string { return p.words[len(p.words)-1] }
+
 func (p param) is(elementary string) bool {
 	return p.Type != nil && p.Type.Kind == syntax.Elementary && strings.Contains(p.Type.Name, elementary)
 }
@@ -33,7 +35,7 @@ func (p param) is(elementary string) bool {
 func (w writer) params() []param {
 	var all, telling []param
 	for _, p := range w.decl.Params {
-		if words := tokens.Lower(p.Name); len(words) > 0 {
+		if words := tokens.Lower(p.Name); len(words) > 0 && p.Location != "storage" {
 			all = append(all, param{p, words})
 			if !plumbing[words[len(words)-1]] {
 				telling = append(telling, all[len(all)-1])
@@ -55,13 +57,22 @@ func (w writer) labelled(p param) string {
 	if n := len(words); n > 1 && (words[n-1] == "in" || words[n-1] == "out") {
 		words = append([]string{words[n-1] + "put"}, words[:n-1]...)
 	}
-	if len(words) == 0 && p.words[len(p.words)-1] == "id" {
+	if i := slices.IndexFunc(words, func(word string) bool { return word == "minimum" || word == "maximum" }); i > 0 {
+		words = slices.Concat(words[i:i+1], words[:i], words[i+1:])
+	}
+	if len(words) == 0 && p.last() == "value" {
+		words = []string{"value"}
+	}
+	if len(words) == 0 && p.last() == "id" {
 		words = []string{"id"}
 	}
 	return strings.TrimSpace(w.noun(words, "") + " " + p.quoted())
 }
 
 func (w writer) listed(lead string, params []param) string {
+	if len(params) > 2 { // a flag's name seldom reads as a noun
+		params = slices.DeleteFunc(slices.Clone(params), func(p param) bool { return p.is("bool") })
+	}
 	var items []string
 	for _, p := range params[:min(len(params), maxListed)] {
 		items = append(items, w.labelled(p))

@@ -43,6 +43,8 @@ func (w writer) query() string {
 		return capital(english.ThirdPerson(name[0])) + " the " + w.noun(name[1:], "result") + w.listed(" for ", params)
 	case name[0] == "convert" && len(name) > 2 && name[1] == "to" && len(params) == 1:
 		return "Converts " + w.labelled(params[0]) + " to " + w.noun(name[2:], "another unit")
+	case name[0] == "hash" && len(name) > 1:
+		name = append(slices.Clone(name[1:]), "hash")
 	case getters[name[0]]:
 		name = name[1:]
 	}

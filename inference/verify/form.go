@@ -40,7 +40,7 @@ func (v *Verifier) form(s sentence) error {
 				return fmt.Errorf("it repeats %q", strings.Join(item, " "))
 			}
 		}
-		if word[0] == '`' && strings.Count(s.text, word) > 2 {
+		if word[0] == '`' && slices.Contains(s.words[:i], word) && !strings.Contains(s.text, " if ") && !s.has("'s") || s.at(i+1) == "'s" && s.at(i+2) == word {
 			return fmt.Errorf("it repeats %s", word)
 		}
 	}

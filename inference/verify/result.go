@@ -25,12 +25,14 @@ func (v *Verifier) result(s sentence) error {
 		return errors.New("the function always reverts")
 	case claimsRevert && !v.facts.AlwaysReverts && !strings.Contains(v.code, "revert") && !strings.Contains(v.code, "false"):
 		return errors.New("the function does not always revert")
-	case s.has("does nothing") && s.at(0) == "does" && (v.decl.Body.Empty() || len(v.facts.Writes)+len(v.facts.Movements)+len(v.facts.Calls) > 0):
+	case s.has("does nothing") && s.at(0) == "does" && (v.decl.Body.Empty() || strings.Contains(v.code, "require (") || len(v.facts.Writes)+len(v.facts.Movements)+len(v.facts.Calls) > 0):
 		return errors.New("the function may do something")
 	case readOnly && changesState[s.verb()] && v.decl.Parent != nil && v.decl.Parent.Kind != syntax.Library && !slices.Contains(s.words, "returns"):
 		return errors.New("the function cannot change anything")
 	case v.decl.Mutability != "payable" && s.has("the sent eth") && !strings.Contains(v.code, "msg . value"):
 		return errors.New("the function takes no ETH")
+	case s.has("mints the sent eth"):
+		return errors.New("ETH cannot be minted")
 	case s.at(0) != "returns":
 		return nil
 	case len(v.decl.Returns) == 0 && (readOnly || !s.has("to")):

@@ -32,7 +32,7 @@ func TestEachCheckPassesATrueDraftAndRejectsAFalseOne(t *testing.T) {
 		{pay, paid, "Sends `to` of `amount`.", "cannot be an amount"},
 		{pay, paid, "Sends `to` tokens.", "cannot be an amount"},
 		{pay, paid, "Sends ETH to `amount`.", "cannot be an account"},
-		{pay, paid, "Sends `amount` ETH to the caller.", "nothing moves to"},
+		{pay, paid, "Sends `amount` ETH to the caller.", "caller"},
 		{pay, paid, "Sends `amount` USDC to `to`.", "not in the code"},
 		{pay, paid, "Sends the sent ETH to `to`.", "takes no ETH"},
 		{pay, paid, "Returns the payment.", "returns nothing"},
@@ -49,6 +49,9 @@ func TestEachCheckPassesATrueDraftAndRejectsAFalseOne(t *testing.T) {
 		{count, "Returns the number of holders.", "Returns whether there are holders.", "return type"},
 		{count, "Returns the number of holders, 7.", "Returns the number of holders, 70.", "not in the code"},
 		{"function most(address a) external view virtual returns (uint256);", "Returns the amount `a` can claim.", "Returns the share of amount `a`.", "cannot be an amount"},
+		{"function init(string calldata name, string calldata symbol) external virtual;", "Starts with name `name` and symbol `symbol`.", "Starts with symbol `name`.", "describes `symbol`"},
+		{setCap, "Sets the cap of `id` to `n`.", "Sets the caller's cap to `n`.", "nothing with the caller"},
+		{setCap, "Sets the cap of `id` to `n`.", "Sets the cap of `n` per block to `n`.", "repeats"},
 		{count, "Returns the number of holders.", "Updates the holders.", "cannot change"},
 		{"function quit() external { revert(); }", "Always reverts.", "Ends the game.", "always reverts"},
 	} {
