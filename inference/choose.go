@@ -1,6 +1,7 @@
 package inference
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -8,16 +9,13 @@ import (
 	"solnotice/analysis/program"
 	"solnotice/analysis/syntax"
 	"solnotice/inference/beam"
+	"solnotice/inference/confidence"
 	"solnotice/inference/template"
 	"solnotice/inference/tokens"
 	"solnotice/inference/verify"
 )
 
-const (
-	maxDrafts = 3
-	// Confident is the score from which the model's draft leads. The model's card says how it was calibrated.
-	Confident = -1.2
-)
+const maxDrafts = 3
 
 // subject is a declaration with all that is needed to word and check sentences about it.
 type subject struct {
@@ -48,17 +46,24 @@ func (s subject) verified(drafts ...Draft) []Draft {
 	return kept
 }
 
+// fromModel ranks the model's sentences by their expected rating.
 func (s subject) fromModel(sentences []beam.Hypothesis) []Draft {
-	var drafts []Draft
+	var candidates []confidence.Candidate
 	for _, h := range sentences {
-		words := s.vocabulary.Words(h.Tokens)
-		if s.vocabulary.Garbled(words, s.input) {
+		candidates = append(candidates, confidence.Candidate{Hypothesis: h, Words: s.vocabulary.Words(h.Tokens)})
+	}
+	var drafts []Draft
+	for _, c := range candidates {
+		if s.vocabulary.Garbled(c.Words, s.input) {
 			continue
 		}
-		text := s.spell(words)
-		text = strings.ToUpper(text[:1]) + text[1:]
-		drafts = append(drafts, Draft{Summary: text, Source: FromModel, Score: h.Score(), LowConfidence: h.Score() < Confident})
+		text, signals := s.spell(c.Words), confidence.Measure(s.decl, s.input, c, candidates)
+		score := signals.Estimate()
+		drafts = append(drafts, Draft{
+			Summary: strings.ToUpper(text[:1]) + text[1:], Source: FromModel, LowConfidence: confidence.Low(score), Score: score, Signals: signals,
+		})
 	}
+	slices.SortStableFunc(drafts, func(a, b Draft) int { return cmp.Compare(b.Score, a.Score) })
 	return s.verified(drafts...)
 }
 

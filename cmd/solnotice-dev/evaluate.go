@@ -10,6 +10,7 @@ import (
 
 	"solnotice/analysis/syntax"
 	"solnotice/inference"
+	"solnotice/inference/confidence"
 	"solnotice/inference/dataset"
 	"solnotice/inference/features"
 	"solnotice/inference/metrics"
@@ -19,11 +20,12 @@ import (
 // outcome is what each system wrote about one labelled function.
 type outcome struct {
 	dataset.Label
-	Code         string            `json:"code"`
-	ChangesState bool              `json:"changes_state"`
-	Source       inference.Source  `json:"source"` // of the first choice
-	Score        float64           `json:"score"`  // of the model's best sentence that the verifier passed
-	Systems      map[string]string `json:"systems"`
+	Code         string                        `json:"code"`
+	ChangesState bool                          `json:"changes_state"`
+	Source       inference.Source              `json:"source"` // of the first choice
+	Score        float64                       `json:"score"`  // of the model's best sentence that the verifier passed
+	Systems      map[string]string             `json:"systems"`
+	Signals      map[string]confidence.Signals `json:"signals"` // for each sentence of the model's
 }
 
 // The systems that are compared. Only the first is what a user sees.
@@ -37,7 +39,7 @@ var systems = []string{firstChoice, modelOnly, templateOnly}
 
 func evaluateCommand() *cobra.Command {
 	var options inference.Options
-	var split, model, out string
+	var split, model, out, only string
 	command := &cobra.Command{
 		Use:   "evaluate DATA",
 		Short: "Draft each labelled function as the product does, without comments, and score the drafts",
@@ -53,7 +55,11 @@ func evaluateCommand() *cobra.Command {
 				return err
 			}
 			defer drafter.Close()
-			outcomes, times, err := draftSplit(command.Context(), drafter, args[0], split)
+			functions, err := toDraft(args[0], split, only)
+			if err != nil {
+				return err
+			}
+			outcomes, times, err := draftEach(command.Context(), drafter, functions)
 			if err != nil {
 				return err
 			}
@@ -66,6 +72,7 @@ func evaluateCommand() *cobra.Command {
 	}
 	flags := command.Flags()
 	flags.StringVar(&split, "split", "valid", "valid to tune, test to report")
+	flags.StringVar(&only, "only", "", "draft the functions that this file lists, such as some from unlabelled, to calibrate on")
 	flags.StringVar(&model, "model", "", "an exported model's folder, instead of the embedded model")
 	flags.StringVar(&options.Generator, "generator", "model", "who drafts")
 	flags.StringVar(&options.Device, "device", "auto", "where the model runs")
@@ -73,19 +80,27 @@ func evaluateCommand() *cobra.Command {
 	return command
 }
 
-func draftSplit(ctx context.Context, drafter *inference.Drafter, folder, split string) ([]outcome, []time.Duration, error) {
+// toDraft returns the labelled functions of a split, or else those that a file lists.
+func toDraft(folder, split, list string) ([]dataset.Function, error) {
+	listed := map[dataset.Label]bool{}
+	if list != "" {
+		if err := dataset.EachRow(list, func(l dataset.Label) error { listed[l] = true; return nil }); err != nil {
+			return nil, err
+		}
+	}
 	var functions []dataset.Function
 	err := dataset.EachFunction(folder, split, nil, func(f dataset.Function) {
-		if f.Summary != "" {
+		if list == "" && f.Summary != "" || listed[f.Label] {
 			functions = append(functions, f)
 		}
 	})
-	if err != nil {
-		return nil, nil, err
+	if err == nil && len(functions) == 0 {
+		err = fmt.Errorf("%s has no such functions in %s", folder, split)
 	}
-	if len(functions) == 0 {
-		return nil, nil, fmt.Errorf("%s has no labelled functions in %s", folder, split)
-	}
+	return functions, err
+}
+
+func draftEach(ctx context.Context, drafter *inference.Drafter, functions []dataset.Function) ([]outcome, []time.Duration, error) {
 	var outcomes []outcome
 	var times []time.Duration
 	for _, f := range functions {
@@ -99,22 +114,27 @@ func draftSplit(ctx context.Context, drafter *inference.Drafter, folder, split s
 		if err != nil {
 			return nil, nil, err
 		}
-		// Where the verifier passes none of the model's sentences, the template stands in, as in the product.
-		model := inference.Draft{Summary: modest.Summary, Score: -10}
-		if i := slices.IndexFunc(drafts, func(d inference.Draft) bool { return d.Source == inference.FromModel }); i >= 0 {
-			model = drafts[i]
-		}
 		_, callees := features.Extract(f.Program, f.Decl)
-		outcomes = append(outcomes, outcome{
+		o := outcome{
 			Label:        f.Label,
 			Code:         dataset.Code(2000, append([]*syntax.Decl{f.Decl}, callees...)...),
 			ChangesState: f.Decl.Mutability == "" || f.Decl.Mutability == "payable",
 			Source:       drafts[0].Source,
-			Score:        model.Score,
-			Systems: map[string]string{
-				firstChoice: drafts[0].Summary, modelOnly: model.Summary, templateOnly: modest.Summary,
-			},
-		})
+			// Where the verifier passes none of the model's sentences, the template stands in, as in the product.
+			Systems: map[string]string{firstChoice: drafts[0].Summary, modelOnly: modest.Summary, templateOnly: modest.Summary},
+			Signals: map[string]confidence.Signals{},
+		}
+		for _, draft := range drafts {
+			if draft.Source != inference.FromModel {
+				continue
+			}
+			system := modelOnly
+			if len(o.Signals) > 0 {
+				system = fmt.Sprint(modelOnly, " ", len(o.Signals)+1)
+			}
+			o.Systems[system], o.Signals[system], o.Score = draft.Summary, draft.Signals, max(o.Score, draft.Score)
+		}
+		outcomes = append(outcomes, o)
 	}
 	return outcomes, times, nil
 }

@@ -22,7 +22,7 @@ func unlabelledCommand() *cobra.Command {
 	var added []string
 	command := &cobra.Command{
 		Use:   "unlabelled DATA OUT.jsonl",
-		Short: "List train functions of the kinds that the model finds hard, whose shape no split has a label for",
+		Short: "List train functions whose shape no split has a label for, with their kind, in random order",
 		Args:  cobra.ExactArgs(2),
 		RunE: func(_ *cobra.Command, args []string) error {
 			labelled, seen := map[string]bool{}, map[string]bool{}
@@ -36,11 +36,9 @@ func unlabelledCommand() *cobra.Command {
 						return
 					}
 					_, callees := features.Extract(f.Program, f.Decl)
-					if kind := hardKind(f.Decl, callees); kind != "" {
-						seen[key] = true
-						code := dataset.Code(900, append([]*syntax.Decl{f.Decl}, callees...)...)
-						found, shapes = append(found, candidate{f.Label, kind, code}), append(shapes, key)
-					}
+					seen[key] = true
+					code := dataset.Code(900, append([]*syntax.Decl{f.Decl}, callees...)...)
+					found, shapes = append(found, candidate{f.Label, kindOf(f.Decl, callees), code}), append(shapes, key)
 				})
 				if err != nil {
 					return err
@@ -73,7 +71,8 @@ var (
 	hookName   = regexp.MustCompile(`^(on|before|after|pre|post|handle)[A-Z]|Call(back)?$|Hook|Receive`)
 )
 
-func hardKind(fn *syntax.Decl, callees []*syntax.Decl) string {
+// kindOf names the kinds of function that the model finds hard.
+func kindOf(fn *syntax.Decl, callees []*syntax.Decl) string {
 	changesState := fn.Mutability == "" || fn.Mutability == "payable"
 	switch {
 	case hookName.MatchString(fn.Name):
@@ -87,5 +86,5 @@ func hardKind(fn *syntax.Decl, callees []*syntax.Decl) string {
 	case changesState && !strings.HasPrefix(fn.Name, "set"):
 		return "action"
 	}
-	return ""
+	return "plain"
 }
