@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 
 	"solnotice/analysis/syntax"
+	"solnotice/inference/confidence"
 	"solnotice/inference/llm"
 	"solnotice/models"
 )
@@ -33,8 +34,9 @@ type Draft struct {
 	Fallback string
 	// LowConfidence marks a sentence that is likely to need an edit.
 	LowConfidence bool
-	// Score is the model's own: the higher, the likelier to be right. It is zero for other sources.
-	Score float64
+	// Score is the expected rating of a sentence of the model's, from 0 to 1, and Signals is what it was estimated from.
+	Score   float64
+	Signals confidence.Signals
 }
 
 // OriginName describes a retrieved draft's origin, as in "Vault.deposit (Vault.sol:12)". It is "" for other drafts.

@@ -11,6 +11,7 @@ import (
 	"solnotice/analysis/syntax"
 	"solnotice/inference/beam"
 	"solnotice/inference/features"
+	"solnotice/inference/llm"
 	"solnotice/inference/onnx"
 	"solnotice/inference/tokens"
 	"solnotice/models"
@@ -18,23 +19,34 @@ import (
 
 // The values that Options takes. The first of each is the default.
 var (
-	Generators = []string{"model"}
+	Generators = []string{ByModel, ByRetrieval, ByLLM}
 	Devices    = onnx.Devices
 )
 
 // Drafter drafts notices. It is safe for concurrent use.
-type Drafter struct{ engine *engine }
+type Drafter struct {
+	options    Options
+	engine     *engine
+	library    *library
+	llm        *llm.Client
+	llmProblem error // why there is no client
+}
 
 // New checks the options. The model loads on first need.
 func New(options Options) (*Drafter, error) {
 	if options.Generator != "" && !slices.Contains(Generators, options.Generator) {
 		return nil, fmt.Errorf("unknown generator %q: use %s", options.Generator, strings.Join(Generators, ", "))
 	}
-	if options.Device != "" && !slices.Contains(Devices, options.Device) {
-		return nil, fmt.Errorf("unknown device %q: use one of %s", options.Device, strings.Join(Devices, ", "))
+	if err := checkDevice(options.Device); err != nil {
+		return nil, err
 	}
 	e, err := newEngine(cmp.Or(options.Model, models.Shipped()), onnx.Options{Device: options.Device})
-	return &Drafter{e}, err
+	d := &Drafter{options: options, engine: e}
+	d.library = newLibrary(d.Embed)
+	if d.llm, d.llmProblem = llm.New(options.LLM); d.llmProblem != nil && options.Generator == ByLLM {
+		return nil, d.llmProblem
+	}
+	return d, err
 }
 
 // Draft returns one to three distinct drafts, best first.
@@ -46,8 +58,8 @@ func (d *Drafter) Draft(ctx context.Context, p *program.Program, decl *syntax.De
 	return drafts[0], nil
 }
 
-// DraftAll is Draft for many declarations, in batches. progress, if not nil, hears how many are done.
-func (d *Drafter) DraftAll(ctx context.Context, p *program.Program, decls []*syntax.Decl, progress func(done int)) ([][]Draft, error) {
+// draftLocally is the model generator.
+func (d *Drafter) draftLocally(ctx context.Context, p *program.Program, decls []*syntax.Decl, progress func(done int)) ([][]Draft, error) {
 	vocabulary, err := d.engine.vocabulary()
 	if err != nil {
 		return nil, err
@@ -85,12 +97,11 @@ func (d *Drafter) DraftAll(ctx context.Context, p *program.Program, decls []*syn
 
 // Template returns the draft that leads when the model is unsure. It needs no runtime.
 func (d *Drafter) Template(p *program.Program, decl *syntax.Decl) (Draft, error) {
-	vocabulary, err := d.engine.vocabulary()
+	s, err := d.subject(p, decl)
 	if err != nil {
 		return Draft{}, err
 	}
-	input, _ := features.Extract(p, decl)
-	return newSubject(p, decl, vocabulary, input).fromTemplate()[0], nil
+	return s.fromTemplate()[0], nil
 }
 
 // Status loads the model and runs it once, to say whether drafting works.
@@ -123,5 +134,8 @@ func (d *Drafter) Status(ctx context.Context) Status {
 	return status
 }
 
-// Close frees the model, once batches under way have ended.
-func (d *Drafter) Close() { d.engine.close() }
+// Close stops indexing and frees the model, once batches under way have ended.
+func (d *Drafter) Close() {
+	d.library.stop()
+	d.engine.close()
+}

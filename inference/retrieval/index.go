@@ -1,0 +1,155 @@
+// Package retrieval finds the documented functions that are closest to a given one, in SCCLLM's two stages,
+// and adapts their notices.
+package retrieval
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"solnotice/analysis/program"
+	"solnotice/analysis/syntax"
+	"solnotice/inference/features"
+)
+
+// Candidates is how many functions the first stage hands to the second.
+const Candidates = 10
+
+// Function is a function and the program that it is part of.
+type Function struct {
+	Program *program.Program
+	Decl    *syntax.Decl
+}
+
+func (f Function) words() []string {
+	input, _ := features.Extract(f.Program, f.Decl)
+	return input.Words
+}
+
+// is compares by name and not by pointer, since the index may be older than the file.
+func (f Function) is(other Function) bool {
+	a, b := f.Decl, other.Decl
+	return a.File.Path == b.File.Path && a.Name == b.Name && contractName(a) == contractName(b) && f.Program.Signature(a) == other.Program.Signature(b)
+}
+
+func contractName(decl *syntax.Decl) string {
+	if decl.Parent == nil {
+		return ""
+	}
+	return decl.Parent.Name
+}
+
+// Entry is a documented function.
+type Entry struct {
+	Function
+	Summary string       // one sentence
+	Origin  *syntax.Decl // where it was written: the function, or a base whose parameter names it uses
+}
+
+// Embedder turns the words of each function into a vector. All have one length.
+type Embedder func(ctx context.Context, functions [][]string) ([][]float32, error)
+
+// Index is a searchable set of entries. It never changes, so it is safe for concurrent use.
+type Index struct {
+	embed     Embedder
+	entries   []Entry
+	points    []*point // one for each entry
+	byWords   map[string]*point
+	whitening *whitening
+	unfitted  int // the points that were added since the whitening was fitted
+}
+
+type point struct{ raw, white []float32 }
+
+// NewIndex returns an empty index.
+func NewIndex(embed Embedder) *Index { return &Index{embed: embed} }
+
+// With returns an index of the given entries alone. It embeds only those whose code x has not seen.
+func (x *Index) With(ctx context.Context, entries []Entry) (*Index, error) {
+	next := &Index{embed: x.embed, entries: entries, byWords: map[string]*point{}, whitening: x.whitening}
+	var distinct, added []*point
+	var unseen [][]string
+	for _, entry := range entries {
+		words := entry.words()
+		key := strings.Join(words, " ")
+		if next.byWords[key] == nil {
+			p := &point{}
+			if old := x.byWords[key]; old != nil {
+				*p = *old
+			} else {
+				added, unseen = append(added, p), append(unseen, words)
+			}
+			next.byWords[key], distinct = p, append(distinct, p)
+		}
+		next.points = append(next.points, next.byWords[key])
+	}
+	if len(added) > 0 {
+		vectors, err := x.embed(ctx, unseen)
+		if err != nil {
+			return nil, err
+		}
+		for i, p := range added {
+			p.raw = vectors[i]
+		}
+	}
+	// An edit moves the statistics too little to pay for a new fit.
+	if next.unfitted = x.unfitted + len(added); next.unfitted > len(distinct)/5 && len(distinct) > 0 {
+		next.whitening, next.unfitted, added = fit(distinct), 0, distinct
+	}
+	for _, p := range added {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		p.white = next.whitening.apply(p.raw)
+	}
+	return next, nil
+}
+
+// Unwhitened returns an index that compares the embeddings as they are, to measure what whitening is worth.
+func (x *Index) Unwhitened() *Index {
+	plain := &Index{embed: x.embed, entries: x.entries}
+	for _, p := range x.points {
+		plain.points = append(plain.points, &point{p.raw, plain.whitening.apply(p.raw)})
+	}
+	return plain
+}
+
+// Match is an entry and its likeness to the function that was asked about. The higher, the closer; 1 is the most.
+type Match struct {
+	Entry
+	Score float64
+}
+
+// Search returns the closest entries, best first, by both stages. The function itself is never among them.
+func (x *Index) Search(ctx context.Context, target Function) ([]Match, error) {
+	matches, err := x.Nearest(ctx, target)
+	return Rerank(target, matches), err
+}
+
+// Nearest is the first stage: the entries with the nearest whitened embeddings.
+func (x *Index) Nearest(ctx context.Context, target Function) ([]Match, error) {
+	if len(x.entries) == 0 {
+		return nil, nil
+	}
+	vectors, err := x.embed(ctx, [][]string{target.words()})
+	if err != nil {
+		return nil, err
+	}
+	query := x.whitening.apply(vectors[0])
+	var best []Match
+	for i, p := range x.points {
+		score := float64(dot(query, p.white))
+		if len(best) == Candidates && score <= best[Candidates-1].Score || x.entries[i].is(target) {
+			continue
+		}
+		best = append(best, Match{x.entries[i], score})
+		bestFirst(best)
+		best = best[:min(len(best), Candidates)]
+	}
+	return best, nil
+}
+
+func bestFirst(matches []Match) {
+	slices.SortStableFunc(matches, func(a, b Match) int { return cmp.Compare(b.Score, a.Score) })
+}
