@@ -22,6 +22,11 @@ func smartdocCommand() *cobra.Command {
 		Short: "Write its examples, and the Java ones, as token ids",
 		Args:  cobra.ExactArgs(2),
 		RunE:  func(_ *cobra.Command, args []string) error { return exportSmartdoc(args[0], args[1]) },
+	}, &cobra.Command{
+		Use:   "score DATA [MODEL…]",
+		Short: "Score the paper's outputs, the nearest neighbour, and exported models alone and with retrieval",
+		Args:  cobra.MinimumNArgs(1),
+		RunE:  scoreSmartdoc,
 	})
 	return command
 }
