@@ -5,7 +5,6 @@ import (
 	"maps"
 	"math"
 	"slices"
-	"strings"
 
 	"solnotice/inference/metrics"
 	"solnotice/inference/tokens"
@@ -29,16 +28,18 @@ type Index struct {
 	postings  map[string][]posting
 }
 
-// terms counts a function's identifiers, whole and in words.
+// terms counts a function's tokens, their pairs, and the words of its identifiers.
 func terms(code []string) map[string]float64 {
 	counts := map[string]float64{}
-	for _, token := range code {
-		words := tokens.Lower(token)
-		if len(words) > 1 {
-			words = append(words, strings.ToLower(token))
+	for i, token := range code {
+		counts[token]++
+		if i > 0 {
+			counts[code[i-1]+" "+token]++
 		}
-		for _, word := range words {
-			counts[word]++
+		if words := tokens.Lower(token); len(words) > 1 {
+			for _, word := range words {
+				counts[word]++
+			}
 		}
 	}
 	return counts
