@@ -77,6 +77,10 @@ func asksFor(only []protocol.CodeActionKind, kind protocol.CodeActionKind) bool 
 
 func lacksNotice(finding rules.Finding) bool { return finding.Rule == rules.MissingNotice }
 
+func needsDraft(finding *rules.Finding) bool {
+	return lacksNotice(*finding) || finding.Rule == rules.PlaceholderNotice
+}
+
 // findingsAt returns the findings that share a line with a range, or whose declaration's comments or signature do.
 // Those that the range touches come first.
 func findingsAt(found []rules.Finding, b *buffer, at protocol.Range) []*rules.Finding {
@@ -114,32 +118,46 @@ func extent(finding rules.Finding) syntax.Span {
 // quickFixes puts people's words before the model's. Only one declaration is drafted, however much is selected.
 func (s *server) quickFixes(ctx context.Context, snapshot *workspace.Snapshot, b *buffer, found []*rules.Finding) (offers []offer) {
 	var lack *rules.Finding
-	if i := slices.IndexFunc(found, func(f *rules.Finding) bool { return lacksNotice(*f) || f.Rule == rules.PlaceholderNotice }); i >= 0 {
+	if i := slices.IndexFunc(found, needsDraft); i >= 0 {
 		lack = found[i]
 		if fix, ok := document.Inherit(snapshot, lack.Decl); ok {
 			offers = append(offers, quickFix(lack, fix))
 		}
 	}
 	for _, finding := range found {
-		for _, fix := range finding.Fixes {
-			if !slices.ContainsFunc(offers, func(o offer) bool { return slices.Equal(o.fix.Edits, fix.Edits) }) {
-				offers = append(offers, quickFix(finding, fix))
-			}
-		}
+		offers = withFixes(offers, finding, document.Fixes(snapshot, *finding))
 	}
 	if lack == nil || !draftable(snapshot, lack.Decl) {
 		return offers
 	}
-	fixes, err := s.draftFixes(ctx, subjectOf(snapshot, *lack))
-	if err != nil {
-		s.draftingFailed(ctx, err)
-		return offers
-	}
-	for _, fix := range fixes {
+	return append(offers, s.draftOffers(ctx, b, lack, subjectOf(snapshot, *lack))...)
+}
+
+// draftOffers ends with the slow actions. The LLM may serve even where the local model does not work.
+func (s *server) draftOffers(ctx context.Context, b *buffer, lack *rules.Finding, subject subject) (offers []offer) {
+	if fix, ok := s.similarFix(ctx, subject); ok {
 		offers = append(offers, quickFix(lack, fix))
 	}
-	if lacksNotice(*lack) {
+	fixes, err := s.draftFixes(ctx, subject)
+	if err != nil {
+		s.draftingFailed(ctx, err)
+	}
+	offers = withFixes(offers, lack, fixes)
+	if model := s.drafter.LLMModel(); model != "" {
+		offers = append(offers, llmOffer(b, lack, model))
+	}
+	if err == nil && lacksNotice(*lack) {
 		offers = append(offers, documentFileOffer(b, protocol.CodeActionKindQuickFix))
+	}
+	return offers
+}
+
+// withFixes adds the fixes whose edits are not on offer yet.
+func withFixes(offers []offer, finding *rules.Finding, fixes []edit.Fix) []offer {
+	for _, fix := range fixes {
+		if !slices.ContainsFunc(offers, func(o offer) bool { return slices.Equal(o.fix.Edits, fix.Edits) }) {
+			offers = append(offers, quickFix(finding, fix))
+		}
 	}
 	return offers
 }

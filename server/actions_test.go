@@ -227,3 +227,16 @@ func TestADraftingFailureIsToldOnceAndTheRestGoesOn(t *testing.T) {
 		equal(t, e.shown(), []string{"solnotice: cannot draft notices: " + cure})
 	})
 }
+
+func TestAnInheritedNoticeCanTakeTheOverridesNames(t *testing.T) {
+	const name = "src/Token.sol"
+	files := testkit.Sources{"foundry.toml": "", "src/IToken.sol": documentedInterface}
+	e := start(t, setup{}, files)
+	e.openText(name, strings.NewReplacer("    function", "    /// @inheritdoc IToken\n    function", "amount", "value").Replace(token("./IToken.sol")))
+	e.expect(name, "unknown-reference")
+	e.apply(name, e.actions(name, "burn")[0])
+	e.expect(name)
+	files[name] = e.texts[name]
+	delete(files, "foundry.toml")
+	equal(t, testkit.MustCompile(t, testkit.SolcLatest, files).Notice(name, "Token", "burn(uint256)"), "Destroys `value` tokens.")
+}

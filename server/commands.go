@@ -12,6 +12,7 @@ const (
 	checkCommand             = name + ".checkBeforeDeploy"
 	documentFileCommand      = name + ".documentFile"
 	documentWorkspaceCommand = name + ".documentWorkspace"
+	draftWithLLMCommand      = name + ".draftWithLLM"
 )
 
 // command is long work that the user has asked for.
@@ -22,11 +23,15 @@ type command struct {
 }
 
 func (s *server) commands() map[string]command {
-	return map[string]command{
+	commands := map[string]command{
 		checkCommand:             {"Checking notices", false, s.checkBeforeDeploy},
 		documentFileCommand:      {"Documenting the file", true, s.documentFile},
 		documentWorkspaceCommand: {"Documenting the workspace", true, s.documentWorkspace},
 	}
+	if model := s.drafter.LLMModel(); model != "" {
+		commands[draftWithLLMCommand] = command{"Drafting with " + model, true, s.draftWithLLM}
+	}
+	return commands
 }
 
 func (s *server) executeCommand(ctx context.Context, v *view, params *protocol.ExecuteCommandParams) (any, error) {

@@ -1,6 +1,7 @@
 package server_test
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -100,6 +101,7 @@ type setup struct {
 	options                                       any        // initializationOptions
 	configuration                                 func() any // answers workspace/configuration
 	drafter                                       *fakeDrafter
+	realDrafter                                   server.Drafter // in place of drafter
 }
 
 // editor drives a server over pipes.
@@ -133,7 +135,7 @@ func connect(t *testing.T, s setup, files testkit.Sources) *editor {
 	}
 	done := make(chan error)
 	go func() {
-		err := server.Serve(context.Background(), serverIn, serverOut, server.Options{Drafter: s.drafter, Version: "1.2.3"})
+		err := server.Serve(context.Background(), serverIn, serverOut, server.Options{Drafter: cmp.Or(s.realDrafter, server.Drafter(s.drafter)), Version: "1.2.3"})
 		_, _ = serverIn.Close(), serverOut.Close()
 		done <- err
 	}()

@@ -7,12 +7,14 @@ import (
 	"os"
 	"os/exec"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
 
 	"solnotice/analysis/program"
 	"solnotice/analysis/syntax"
+	"solnotice/analysis/workspace"
 	"solnotice/inference"
 	"solnotice/internal/testkit"
 )
@@ -79,7 +81,12 @@ func vaultProject() testkit.Sources {
 
 // fakeDrafter drafts "Runs NAME in CONTRACT.", unless draft says otherwise.
 type fakeDrafter struct {
-	draft func(ctx context.Context, decl *syntax.Decl) ([]inference.Draft, error)
+	draft  func(ctx context.Context, decl *syntax.Decl) ([]inference.Draft, error)
+	llm    func(ctx context.Context) (inference.Draft, error)
+	device atomic.Value
+
+	retriever *inference.Drafter // finds look-alikes, if set
+	indexed   chan struct{}      // hears when its index has caught up
 }
 
 func (f *fakeDrafter) Draft(ctx context.Context, _ *program.Program, decl *syntax.Decl) ([]inference.Draft, error) {
@@ -104,6 +111,40 @@ func (f *fakeDrafter) DraftAll(ctx context.Context, p *program.Program, decls []
 // Continue ends any sentence in the same way.
 func (f *fakeDrafter) Continue(_ context.Context, _ *program.Program, _ *syntax.Decl, typed string) ([]inference.Draft, error) {
 	return []inference.Draft{{Notice: typed + strings.Repeat("`", strings.Count(typed, "`")%2) + "…and so on."}}, nil
+}
+
+func (f *fakeDrafter) UseDevice(device string) error {
+	f.device.Store(device)
+	return nil
+}
+
+func (f *fakeDrafter) Index(snapshot *workspace.Snapshot, paths []string) <-chan struct{} {
+	if f.retriever != nil {
+		<-f.retriever.Index(snapshot, paths)
+		select {
+		case f.indexed <- struct{}{}:
+		default:
+		}
+	}
+	return nil
+}
+
+func (f *fakeDrafter) Similar(ctx context.Context, p *program.Program, decl *syntax.Decl) (inference.Draft, bool) {
+	if f.retriever == nil {
+		return inference.Draft{}, false
+	}
+	return f.retriever.Similar(ctx, p, decl)
+}
+
+func (f *fakeDrafter) LLMModel() string {
+	if f.llm == nil {
+		return ""
+	}
+	return "tiny-chat"
+}
+
+func (f *fakeDrafter) DraftWithLLM(ctx context.Context, _ *program.Program, _ *syntax.Decl) (inference.Draft, error) {
+	return f.llm(ctx)
 }
 
 // drafting returns a drafter that has the same notices for everything.

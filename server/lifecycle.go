@@ -56,6 +56,7 @@ func (s *server) initialize(request *rpc.Request) (any, error) {
 		s.tellOnce(err.Error())
 	}
 	s.update(func(v *view) { v.folders, v.settings = params.folders(), s.initialSettings })
+	s.useDevice()
 	var working context.Context
 	working, s.stopWorkers = context.WithCancel(s.ctx)
 	s.background.Go(func() { s.keepPublished(working) })

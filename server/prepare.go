@@ -53,8 +53,11 @@ func (s *server) keepPrepared(ctx context.Context) {
 func (s *server) startPass(ctx context.Context) context.CancelFunc {
 	ctx, abandon := context.WithCancel(ctx)
 	s.background.Go(func() {
-		if err := rpc.Guard(s.log, func() error { return s.prepareAll(ctx, s.view.Load()) }); err != nil && ctx.Err() == nil {
-			s.log.Warn("drafts were not prepared", zap.Error(err))
+		v := s.view.Load()
+		for _, step := range []func(context.Context, *view) error{s.prepareAll, s.refreshIndex} {
+			if err := rpc.Guard(s.log, func() error { return step(ctx, v) }); err != nil && ctx.Err() == nil {
+				s.log.Warn("background work failed", zap.Error(err))
+			}
 		}
 	})
 	return abandon

@@ -11,7 +11,6 @@ import (
 	"errors"
 	"io"
 	"sync"
-	"sync/atomic"
 
 	lru "github.com/hashicorp/golang-lru/v2"
 	"go.lsp.dev/jsonrpc2"
@@ -35,6 +34,14 @@ type Drafter interface {
 	Draft(ctx context.Context, p *program.Program, decl *syntax.Decl) ([]inference.Draft, error)
 	DraftAll(ctx context.Context, p *program.Program, decls []*syntax.Decl, progress func(done int)) ([][]inference.Draft, error)
 	Continue(ctx context.Context, p *program.Program, decl *syntax.Decl, typed string) ([]inference.Draft, error)
+	UseDevice(device string) error
+
+	Index(snapshot *workspace.Snapshot, paths []string) <-chan struct{}
+	Similar(ctx context.Context, p *program.Program, decl *syntax.Decl) (inference.Draft, bool)
+
+	// LLMModel is "" unless the user has set one up. DraftWithLLM is the only method that sends anything anywhere.
+	LLMModel() string
+	DraftWithLLM(ctx context.Context, p *program.Program, decl *syntax.Decl) (inference.Draft, error)
 }
 
 // Options configures a server. Only Drafter is required.
@@ -95,17 +102,16 @@ type server struct {
 	phase phase // only for the handler whose turn it is
 
 	// Set by initialize.
-	client          client
-	initialSettings settings
-	stopWorkers     context.CancelFunc
+	client      client
+	stopWorkers context.CancelFunc
 
 	state
 	publisher
 	puller
 	preparer
 	tasks
-	settingsNews atomic.Int64 // how often the editor has had news of its settings
-	told         sync.Map     // the problems that the user has been shown
+	configurer
+	told sync.Map // the problems that the user has been shown
 }
 
 type route struct {

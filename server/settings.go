@@ -3,6 +3,8 @@ package server
 import (
 	"encoding/json"
 	"fmt"
+	"sync"
+	"sync/atomic"
 
 	"go.lsp.dev/protocol"
 	"go.uber.org/zap"
@@ -17,6 +19,13 @@ type settings struct {
 }
 
 var defaultSettings = settings{InlayHints: true, GhostText: true}
+
+// configurer follows the editor's settings. Those in force are in the view.
+type configurer struct {
+	initialSettings settings     // set by initialize
+	settingsNews    atomic.Int64 // how often the editor has sent settings or been asked for them
+	movingModel     sync.Mutex
+}
 
 // with returns the settings changed by a JSON object, which may hold them under the server's name.
 func (old settings) with(encoded []byte) (settings, error) {
@@ -75,7 +84,19 @@ func (s *server) configure(news int64, encoded []byte) {
 		}
 		next = v.settings
 	})
+	if next.Device != old.Device {
+		s.background.Go(s.useDevice) // it waits for the drafts under way
+	}
 	if next.InlayHints != old.InlayHints && s.client.refreshesHints {
 		s.ask(protocol.MethodWorkspaceInlayHintRefresh, nil)
 	}
+}
+
+func (s *server) useDevice() {
+	s.movingModel.Lock()
+	defer s.movingModel.Unlock()
+	if err := s.drafter.UseDevice(s.view.Load().settings.Device); err != nil {
+		s.tellOnce("the device setting is ignored: " + err.Error())
+	}
+	signal(s.prepareWake) // drafts that failed may work now
 }

@@ -1,0 +1,46 @@
+package server_test
+
+import (
+	"strings"
+	"testing"
+	"time"
+
+	"solnotice/inference"
+)
+
+// The real index and model, behind the fake editor.
+func TestALookAlikeGivesAQuickFixThatFollowsTheDisk(t *testing.T) {
+	const body = `(uint256 NAME) external {
+        require(balances[msg.sender] >= NAME, "too much");
+        balances[msg.sender] -= NAME;
+        payable(msg.sender).transfer(NAME);
+    }
+}`
+	contract := func(name, doc, param string) string {
+		return "contract " + name + " {\n    mapping(address => uint256) balances;\n    " + ticks(doc) + "\n    function withdraw" + strings.ReplaceAll(body, "NAME", param)
+	}
+	retriever, err := inference.New(inference.Options{})
+	must(t, err)
+	t.Cleanup(retriever.Close)
+	drafter := &fakeDrafter{retriever: retriever, indexed: make(chan struct{}, 1)}
+	files := vaultProject()
+	files["src/far/Bank.sol"] = contract("Bank", "/// @notice Withdraws ´amount´ to the caller.", "amount")
+	files["src/Safe.sol"] = contract("Safe", "", "sum")
+	e := start(t, setup{drafter: drafter}, files)
+	e.open("src/Safe.sol")
+
+	offered := func(notice string) {
+		t.Helper()
+		want := "Add notice from Bank.withdraw (Bank.sol:4): " + ticks(notice)
+		for deadline := time.After(patience); e.actions("src/Safe.sol", "withdraw")[0].Title != want; {
+			select {
+			case <-drafter.indexed:
+			case <-deadline:
+				t.Fatalf("offered %q, not %q", titles(e.actions("src/Safe.sol", "withdraw")), want)
+			}
+		}
+	}
+	offered("Withdraws ´sum´ to the caller.")
+	e.save("src/far/Bank.sol", contract("Bank", "/// @notice Pays ´amount´ out to the caller.", "amount"))
+	offered("Pays ´sum´ out to the caller.")
+}
