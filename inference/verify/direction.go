@@ -18,7 +18,8 @@ var opposites = [][2]string{
 	{"pause", "resume"}, {"accept", "reject"}, {"approve", "revoke"}, {"create", "cancel"}, {"add", "delete"},
 }
 
-func opposed(a, b string) bool {
+// Opposed reports whether two verbs, in their plain form, undo each other.
+func Opposed(a, b string) bool {
 	return a == "un"+b || b == "un"+a || slices.Contains(opposites, [2]string{a, b}) || slices.Contains(opposites, [2]string{b, a})
 }
 
@@ -34,7 +35,7 @@ func (v *Verifier) verbDirection(s sentence) error {
 		return nil
 	}
 	for _, word := range v.name {
-		if opposed(word, verb) && !slices.ContainsFunc(s.words, func(w string) bool { return strings.HasPrefix(w, strings.TrimSuffix(word, "e")) }) {
+		if Opposed(word, verb) && !slices.ContainsFunc(s.words, func(w string) bool { return strings.HasPrefix(w, strings.TrimSuffix(word, "e")) }) {
 			return fmt.Errorf("it says %q where the function's name says %q", verb, word)
 		}
 	}

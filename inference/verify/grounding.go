@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"solnotice/analysis/facts"
 	"solnotice/inference/english"
 	"solnotice/inference/tokens"
 )
@@ -18,7 +19,7 @@ var (
 	common = english.NewSet("id ids uri uris url json abi i a b x y")
 	// evidence is what else in the code shows that a word applies.
 	evidence = map[string][]string{
-		"eth":    {"payable", "value", "native", ". balance", ". transfer (", ". send ("},
+		"eth":    {"payable", "msg . value", "value :", ". value (", "native", ". balance "},
 		"nft":    {"721", "1155", "tokenid", "token_id", "mint", "ownerof", "uri", "collection", "safetransferfrom", "tokensof"},
 		"lp":     {"liquidity", "pair", "pool", "pid"},
 		"merkle": {"root", "proof"},
@@ -40,6 +41,7 @@ func (v *Verifier) grounding(s sentence) error {
 			if word[0] <= '9' {
 				found = regexp.MustCompile(`(^|\D)` + word + `(\D|$)`).MatchString(code)
 			}
+			found = found || word == "eth" && slices.ContainsFunc(v.facts.Movements, func(m facts.Movement) bool { return m.ETH })
 			if !found && !common[word] && !slices.ContainsFunc(evidence[singular], func(sign string) bool { return strings.Contains(v.code, sign) }) {
 				return fmt.Errorf("%q is not in the code", name)
 			}

@@ -52,6 +52,7 @@ func TestEachCheckPassesATrueDraftAndRejectsAFalseOne(t *testing.T) {
 		{"function init(string calldata name, string calldata symbol) external virtual;", "Starts with name `name` and symbol `symbol`.", "Starts with symbol `name`.", "describes `symbol`"},
 		{setCap, "Sets the cap of `id` to `n`.", "Sets the caller's cap to `n`.", "nothing with the caller"},
 		{setCap, "Sets the cap of `id` to `n`.", "Sets the cap of `n` per block to `n`.", "repeats"},
+		{"function transfer(address to, uint256 value) external virtual;", "Sends `value` tokens to `to`.", "Sends `value` ETH to `to`.", "not in the code"},
 		{count, "Returns the number of holders.", "Updates the holders.", "cannot change"},
 		{"function quit() external { revert(); }", "Always reverts.", "Ends the game.", "always reverts"},
 	} {
