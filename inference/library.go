@@ -2,6 +2,8 @@ package inference
 
 import (
 	"context"
+	"log"
+	"runtime/debug"
 	"sync"
 	"sync/atomic"
 
@@ -47,7 +49,7 @@ func (d *Drafter) IndexEntries(ctx context.Context, entries []retrieval.Entry) e
 	return err
 }
 
-// IndexNow is IndexEntries for the documented functions of the projects at some paths, and of what they import.
+// IndexNow is IndexEntries for the documented functions at and below absolute paths, and in what those import.
 func (d *Drafter) IndexNow(ctx context.Context, snapshot *workspace.Snapshot, paths []string) error {
 	entries, err := retrieval.Gather(ctx, snapshot, paths, authorSentence)
 	if err != nil {
@@ -70,12 +72,22 @@ func (d *Drafter) Index(snapshot *workspace.Snapshot, paths []string) <-chan str
 		l.running = true
 		go func() {
 			for r := l.take(); r != nil; r = l.take() {
-				_ = d.IndexNow(l.background, r.snapshot, r.paths) // it fails as the next draft will, which tells the user
-				close(r.done)
+				d.refresh(r)
 			}
 		}()
 	}
 	return l.next.done
+}
+
+// refresh keeps the last index if it fails. An error is one that the next draft meets too, and tells the user.
+func (d *Drafter) refresh(r *refresh) {
+	defer close(r.done)
+	defer func() {
+		if fault := recover(); fault != nil { // no caller is there to catch it, and it would end a language server
+			log.Printf("indexing failed: %v\n%s", fault, debug.Stack())
+		}
+	}()
+	_ = d.IndexNow(d.library.background, r.snapshot, r.paths)
 }
 
 func (l *library) take() *refresh {

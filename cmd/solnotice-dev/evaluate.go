@@ -13,6 +13,7 @@ import (
 	"solnotice/inference/confidence"
 	"solnotice/inference/dataset"
 	"solnotice/inference/features"
+	"solnotice/inference/llm"
 	"solnotice/inference/metrics"
 	"solnotice/models"
 )
@@ -38,7 +39,7 @@ const (
 var systems = []string{firstChoice, modelOnly, templateOnly}
 
 func evaluateCommand() *cobra.Command {
-	var options inference.Options
+	options := inference.Options{LLM: llm.Defaults()}
 	var split, model, out, only string
 	command := &cobra.Command{
 		Use:   "evaluate DATA",
@@ -50,7 +51,7 @@ func evaluateCommand() *cobra.Command {
 					return err
 				}
 			}
-			drafter, err := inference.New(options)
+			drafter, err := drafterFor(command.Context(), options, args[0])
 			if err != nil {
 				return err
 			}
@@ -63,7 +64,7 @@ func evaluateCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			report(command, outcomes, times)
+			report(command, options.Generator, outcomes, times)
 			if out == "" {
 				return nil
 			}
@@ -74,7 +75,8 @@ func evaluateCommand() *cobra.Command {
 	flags.StringVar(&split, "split", "valid", "valid to tune, test to report")
 	flags.StringVar(&only, "only", "", "draft the functions that this file lists, such as some from unlabelled, to calibrate on")
 	flags.StringVar(&model, "model", "", "an exported model's folder, instead of the embedded model")
-	flags.StringVar(&options.Generator, "generator", "model", "who drafts")
+	flags.StringVar(&options.Generator, "generator", "model", "who drafts: model, or retrieval or llm, which draw on the first labels of train")
+	options.LLM.AddFlags(flags)
 	flags.StringVar(&options.Device, "device", "auto", "where the model runs")
 	flags.StringVar(&out, "out", "", "write every draft to this JSON Lines file, for `sheet` and the plots")
 	return command
@@ -139,23 +141,26 @@ func draftEach(ctx context.Context, drafter *inference.Drafter, functions []data
 	return outcomes, times, nil
 }
 
-func report(command *cobra.Command, outcomes []outcome, times []time.Duration) {
+func report(command *cobra.Command, generator string, outcomes []outcome, times []time.Duration) {
 	command.Printf("%-14s %8s %8s\n", "system", "ROUGE-L", "BLEU-4")
 	for _, system := range systems {
+		if system == modelOnly && generator != inference.ByModel { // it was asked only where the generator failed
+			continue
+		}
 		var drafts, references [][]string
 		for _, o := range outcomes {
 			drafts, references = append(drafts, metrics.Words(o.Systems[system])), append(references, metrics.Words(o.Summary))
 		}
 		command.Printf("%-14s %8.1f %8.1f\n", system, metrics.MeanRougeL(drafts, references), metrics.BLEU(drafts, references))
 	}
-	byModel := 0
+	written := 0
 	for _, o := range outcomes {
-		if o.Source == inference.FromModel {
-			byModel++
+		if string(o.Source) == generator {
+			written++
 		}
 	}
 	slices.Sort(times)
-	command.Printf("%d functions; the model wrote %.1f%% of first choices; a draft took %v at the median and %v at p95\n",
-		len(outcomes), 100*float64(byModel)/float64(len(outcomes)),
+	command.Printf("%d functions; %s wrote %.1f%% of first choices; a draft took %v at the median and %v at p95\n",
+		len(outcomes), generator, 100*float64(written)/float64(len(outcomes)),
 		times[len(times)/2].Round(time.Millisecond), times[len(times)*95/100].Round(time.Millisecond))
 }

@@ -18,7 +18,7 @@ func newDoctorCommand() *cobra.Command {
 		Use:   "doctor [PATH...]",
 		Short: "Show the model, the runtime library, the device, and each project's settings",
 		Long: `Show the model, the ONNX Runtime library and the device that drafting uses, and the root and settings of each
-project at or below PATH.
+project at or below PATH. It shows the LLM's settings too, without its key, and sends nothing there.
 
 Exit status: 0 when everything works, 2 when something does not. The message names the cure.`,
 		Example: `  solnotice doctor
@@ -37,6 +37,7 @@ func runDoctor(ctx context.Context, paths []string, format string, drafting infe
 	if err != nil {
 		return err
 	}
+	drafting.LLM = drafting.LLM.WithEnvironment()
 	drafter, err := inference.New(drafting)
 	if err != nil {
 		return err
@@ -50,6 +51,11 @@ func runDoctor(ctx context.Context, paths []string, format string, drafting infe
 		Version: version, Platform: runtime.GOOS + "/" + runtime.GOARCH, Generator: drafting.Generator,
 		Model: status.Model, Library: status.Library, RuntimeVersion: status.RuntimeVersion, Device: status.Device,
 		CanDraft: status.Problem == nil, Projects: j.describeProjects(),
+	}
+	if endpoint, err := drafter.LLMEndpoint(); err == nil {
+		result.LLM = report.DescribeLLM(endpoint, drafting.LLM)
+	} else if drafting.LLM.URL != "" {
+		j.problem(err)
 	}
 	result.Problems = j.problems
 	if format == formatJSON {

@@ -139,7 +139,7 @@ func (f *fixer) bulkDrafts(ctx context.Context) func(*program.Program, []*syntax
 		return nil
 	}
 	return func(p *program.Program, decls []*syntax.Decl) ([]string, error) {
-		all, err := draftAll(ctx, f.drafting, p, decls)
+		all, err := f.draftAll(ctx, f.drafting, p, decls)
 		if err != nil {
 			return nil, err
 		}

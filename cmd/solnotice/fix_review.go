@@ -32,7 +32,7 @@ type reviewer struct {
 
 // review goes through the marked drafts, which need no model, and then the missing notices.
 func (f *fixer) review(ctx context.Context, paths []string) {
-	drafter, err := inference.New(f.drafting)
+	drafter, err := f.newDrafter(ctx, f.drafting)
 	if err != nil {
 		f.problem(err)
 		return
@@ -137,7 +137,7 @@ func (r *reviewer) drafts(ctx context.Context, decl *syntax.Decl) ([]review.Choi
 	drafts, err := r.drafter.Draft(ctx, r.snapshot.Program, decl)
 	choices := make([]review.Choice, len(drafts))
 	for i, draft := range drafts {
-		choices[i] = review.Choice{Text: draft.Notice, Origin: "from the " + string(draft.Source), LowConfidence: draft.LowConfidence}
+		choices[i] = review.Choice{Text: draft.Notice, Origin: originOf(draft), LowConfidence: draft.LowConfidence}
 	}
 	return choices, err
 }
@@ -191,4 +191,14 @@ func (r *reviewer) textOnDisk(file *syntax.File) string {
 		return text
 	}
 	return file.Text
+}
+
+func originOf(draft inference.Draft) string {
+	switch {
+	case draft.Origin != nil:
+		return "from " + draft.OriginName()
+	case draft.Fallback != "":
+		return "from the " + string(draft.Source) + ", since " + draft.Fallback
+	}
+	return "from the " + string(draft.Source)
 }

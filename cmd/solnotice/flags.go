@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"solnotice/inference"
+	"solnotice/inference/llm"
 )
 
 // The output formats.
@@ -49,4 +50,6 @@ func addFormat(cmd *cobra.Command, format *string, others ...string) {
 func addDrafting(cmd *cobra.Command, options *inference.Options) {
 	addChoice(cmd, &options.Generator, "generator", "what writes the drafts", inference.Generators...)
 	addChoice(cmd, &options.Device, "device", "where the model runs", inference.Devices...)
+	options.LLM = llm.Defaults()
+	options.LLM.AddFlags(cmd.Flags())
 }

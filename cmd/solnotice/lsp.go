@@ -39,11 +39,20 @@ func runLSP(ctx context.Context, drafting inference.Options, levelName string) e
 		return err
 	}
 	logger := zap.New(zapcore.NewCore(zapcore.NewConsoleEncoder(zap.NewDevelopmentEncoderConfig()), zapcore.Lock(os.Stderr), level))
+	// The server drafts unasked, and code may leave the machine only when the user picks the LLM's own action.
+	wantsLLM := drafting.Generator == inference.ByLLM
+	if wantsLLM {
+		drafting.Generator = inference.ByModel
+	}
+	drafting.LLM = drafting.LLM.WithEnvironment()
 	drafter, err := inference.New(drafting)
 	if err != nil {
 		return err
 	}
 	defer drafter.Close()
+	if _, err := drafter.LLMEndpoint(); err != nil && (wantsLLM || drafting.LLM.URL != "") {
+		logger.Warn("the LLM is off", zap.Error(err))
+	}
 	if terminal.Is(os.Stdin) {
 		logger.Warn("waiting for an editor on standard input; press Ctrl-C to leave")
 	}

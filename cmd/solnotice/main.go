@@ -55,6 +55,6 @@ plain projects with no set-up, and runs no compiler.`,
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w (see `%s --help`)", err, cmd.CommandPath())
 	})
-	root.AddCommand(newCheckCommand(), newSuggestCommand(), newFixCommand(), newExplainCommand(), newDoctorCommand(), newLSPCommand())
+	root.AddCommand(newCheckCommand(), newSuggestCommand(), newFixCommand(), newPreviewCommand(), newExplainCommand(), newDoctorCommand(), newLSPCommand())
 	return root
 }

@@ -17,6 +17,7 @@ import (
 
 func newSuggestCommand() *cobra.Command {
 	var format string
+	var showPrompt bool
 	var drafting inference.Options
 	cmd := &cobra.Command{
 		Use:   "suggest [PATH...]",
@@ -25,17 +26,20 @@ func newSuggestCommand() *cobra.Command {
 
 A draft can be wrong: read it against the code. Where a base has a notice that holds, that text is offered first.`,
 		Example: `  solnotice suggest
-  solnotice suggest src/Vault.sol --format json    with the other choices too`,
+  solnotice suggest src/Vault.sol --format json    with the other choices too
+  solnotice suggest --generator retrieval          adapt the notices that your project already has
+  solnotice suggest --generator llm --llm-url http://localhost:11434/v1 --llm-model MODEL`,
 		RunE: func(cmd *cobra.Command, paths []string) error {
-			return runSuggest(cmd.Context(), paths, format, drafting)
+			return runSuggest(cmd.Context(), paths, format, drafting, showPrompt)
 		},
 	}
 	addFormat(cmd, &format)
 	addDrafting(cmd, &drafting)
+	cmd.Flags().BoolVar(&showPrompt, "show-prompt", false, "print what --generator llm would send, and send nothing")
 	return cmd
 }
 
-func runSuggest(ctx context.Context, paths []string, format string, drafting inference.Options) error {
+func runSuggest(ctx context.Context, paths []string, format string, drafting inference.Options, showPrompt bool) error {
 	j, err := newJob(paths)
 	if err != nil {
 		return err
@@ -46,7 +50,11 @@ func runSuggest(ctx context.Context, paths []string, format string, drafting inf
 	for _, lack := range slices.Concat(lacks...) {
 		decls = append(decls, lack.Decl)
 	}
-	drafts, err := j.draftEach(ctx, drafting, decls)
+	bodies, bodyOf := j.bodiesOf(decls)
+	if showPrompt {
+		return j.showPrompts(ctx, drafting, bodies, format)
+	}
+	drafts, err := j.draftAll(ctx, drafting, p, bodies)
 	if err != nil {
 		j.problem(err)
 		return j.finish(printNothing)
@@ -54,7 +62,7 @@ func runSuggest(ctx context.Context, paths []string, format string, drafting inf
 
 	result := &report.Suggestions{Suggestions: []report.Suggestion{}, Files: len(sources)}
 	for _, decl := range decls {
-		place, choices := j.locator.Decl(decl), j.choices(decl, drafts[decl])
+		place, choices := j.locator.Decl(decl), j.choices(decl, drafts[bodyOf[decl]])
 		if len(choices) == 0 {
 			j.problem(fmt.Errorf("%s:%d: no draft for %s", place.File, place.Line, decl.Name))
 			continue
@@ -69,8 +77,9 @@ func runSuggest(ctx context.Context, paths []string, format string, drafting inf
 	return j.finish(result.Text)
 }
 
-// draftEach drafts for each declaration. As in `fix`, an interface with one implementation is drafted from that body.
-func (j *job) draftEach(ctx context.Context, options inference.Options, decls []*syntax.Decl) (map[*syntax.Decl][]inference.Draft, error) {
+// bodiesOf lists what is drafted from, each once, and says which is each declaration's.
+// As in `fix`, an interface with one implementation is drafted from that body.
+func (j *job) bodiesOf(decls []*syntax.Decl) (bodies []*syntax.Decl, position map[*syntax.Decl]int) {
 	missing := make([]rules.Finding, len(decls))
 	bodyOf := make(map[*syntax.Decl]*syntax.Decl, len(decls))
 	for i, decl := range decls {
@@ -83,23 +92,15 @@ func (j *job) draftEach(ctx context.Context, options inference.Options, decls []
 			}
 		}
 	}
-	var bodies []*syntax.Decl
-	index := map[*syntax.Decl]int{}
+	index, position := map[*syntax.Decl]int{}, map[*syntax.Decl]int{}
 	for _, decl := range decls {
 		if _, listed := index[bodyOf[decl]]; !listed {
 			index[bodyOf[decl]] = len(bodies)
 			bodies = append(bodies, bodyOf[decl])
 		}
+		position[decl] = index[bodyOf[decl]]
 	}
-	all, err := draftAll(ctx, options, j.snapshot.Program, bodies)
-	if err != nil {
-		return nil, err
-	}
-	drafts := make(map[*syntax.Decl][]inference.Draft, len(decls))
-	for _, decl := range decls {
-		drafts[decl] = all[index[bodyOf[decl]]]
-	}
-	return drafts, nil
+	return bodies, position
 }
 
 // choices puts the notice that @inheritdoc would bring before the drafts.
@@ -111,7 +112,10 @@ func (j *job) choices(decl *syntax.Decl, drafts []inference.Draft) []report.Draf
 	}
 	for _, draft := range drafts {
 		if draft.Notice != inherited {
-			choices = append(choices, report.Draft{Summary: draft.Summary, Notice: draft.Notice, Source: draft.Source, LowConfidence: draft.LowConfidence})
+			choices = append(choices, report.Draft{
+				Summary: draft.Summary, Notice: draft.Notice, Source: draft.Source, LowConfidence: draft.LowConfidence,
+				Origin: draft.OriginName(), Fallback: draft.Fallback,
+			})
 		}
 	}
 	return choices

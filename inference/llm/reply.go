@@ -17,6 +17,8 @@ var (
 	// decoration is what stands before the words on a line of a comment, a list or a quotation.
 	decoration = regexp.MustCompile(`^(\s|//+|/\*+|[*>#-]+\s)+|\s*\*/\s*$`)
 	label      = regexp.MustCompile(`(?i)^((notice|summary|answer|sure|certainly|okay)[:!,]\s*|here\b[^:]*:\s*)+`)
+	// subject is the "The function" of "The function returns…", which the style leaves out.
+	subject    = regexp.MustCompile("^(?:The|This) (?:`?\\w+`? )?function (?:`\\w+` )?([a-z])([a-z]+s )")
 	typography = strings.NewReplacer("’", "'", "‘", "'", "“", `"`, "”", `"`, "**", "")
 )
 
@@ -32,6 +34,9 @@ func sentenceIn(reply string, whole bool) string {
 	text = paragraph(text)
 	if strings.HasPrefix(text, `"`) {
 		text, _, _ = strings.Cut(text[1:], `"`)
+	}
+	if m := subject.FindStringSubmatch(text); m != nil {
+		text = strings.ToUpper(m[1]) + m[2] + text[len(m[0]):]
 	}
 	sentence, ended := retrieval.FirstSentence(text)
 	if sentence != "" && (ended || whole) {

@@ -48,17 +48,10 @@ func (m Match) Adapt(target Function) (string, Fit) {
 	switch {
 	case !complete || undoes || foreign || opposedWords(m.Decl, target.Decl) || !sameCode && m.Score < looseScore:
 		return summary, Unfit
-	case sameEffects && (sameCode || sameName && m.Score >= twinScore && slices.Equal(from.operators(), to.operators())):
+	case sameEffects && (sameCode || sameName && m.Score >= twinScore && slices.Equal(from.outline(), to.outline())):
 		return summary, Twin
 	}
 	return summary, Loose
-}
-
-// operators are the parts of a body that can turn its meaning round without showing in its effects.
-func (c core) operators() []string {
-	return slices.DeleteFunc(slices.Clone(c.code), func(token string) bool {
-		return strings.ContainsAny(token[:min(len(token), 1)], "abcdefghijklmnopqrstuvwxyz$(){}[].,;") || token == "=" || strings.HasPrefix(token, "<p")
-	})
 }
 
 // only lists what a has and b lacks.

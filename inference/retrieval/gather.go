@@ -3,7 +3,6 @@ package retrieval
 import (
 	"context"
 	"regexp"
-	"slices"
 	"strings"
 
 	"solnotice/analysis/edit"
@@ -17,15 +16,9 @@ import (
 // maxSummary is in bytes. A longer first sentence is no notice to learn from.
 const maxSummary = 300
 
-// Gather lists the documented functions at the paths, in the projects around them, and in all that those import.
+// Gather lists the documented functions at and below absolute paths, and in all that those import.
 // fallback gives a sentence for a function that has no notice. Files that cannot be read are left to `check`.
 func Gather(ctx context.Context, snapshot *workspace.Snapshot, paths []string, fallback func(*program.Program, *syntax.Decl) (string, bool)) ([]Entry, error) {
-	var roots []string
-	for _, path := range paths {
-		if owner, _ := snapshot.Finder.ProjectOf(path); !slices.Contains(roots, owner.Root) {
-			roots = append(roots, owner.Root)
-		}
-	}
 	p := snapshot.Program
 	var files []*syntax.File
 	seen := map[*syntax.File]bool{}
@@ -34,7 +27,8 @@ func Gather(ctx context.Context, snapshot *workspace.Snapshot, paths []string, f
 			files, seen[file] = append(files, file), true
 		}
 	}
-	for _, path := range snapshot.Finder.Discover(append(roots, paths...)).Files {
+	// A path may be a buffer that has never been saved, which a search of the disk misses.
+	for _, path := range append(snapshot.Finder.Discover(paths).Files, paths...) {
 		add(p.File(path))
 	}
 	var entries []Entry

@@ -3,19 +3,16 @@ package retrieval
 import (
 	"slices"
 	"strings"
+
+	"solnotice/inference/verify"
 )
 
-var opposites = strings.Fields(`add/remove add/delete add/sub increase/decrease increase/reduce increment/decrement raise/lower
-	deposit/withdraw deposit/redeem mint/burn mint/redeem buy/sell borrow/repay enable/disable grant/revoke approve/revoke open/close
-	start/stop start/end include/exclude activate/deactivate encode/decode pause/resume suspend/resume halt/resume accept/reject
-	approve/reject allow/deny allow/block create/cancel execute/cancel enter/exit join/leave join/exit lock/release whitelist/blacklist
+// contrasts go beyond the verifier's opposite verbs, since a wrong guess here costs only a candidate.
+var contrasts = strings.Fields(`add/sub increment/decrement raise/lower deposit/redeem mint/redeem suspend/resume halt/resume
+	approve/reject allow/deny allow/block execute/cancel enter/exit join/leave join/exit lock/release whitelist/blacklist
 	push/pop max/min maximum/minimum first/last before/after up/down in/out on/off long/short floor/ceil`)
 
 func opposed(a, b string) bool {
-	for _, prefix := range []string{"un", "de", "dis"} {
-		if a == prefix+b || b == prefix+a {
-			return true
-		}
-	}
-	return slices.Contains(opposites, a+"/"+b) || slices.Contains(opposites, b+"/"+a)
+	undoes := func(a, b string) bool { return a == "de"+b || a == "dis"+b || slices.Contains(contrasts, a+"/"+b) }
+	return verify.Opposed(a, b) || undoes(a, b) || undoes(b, a)
 }

@@ -2,6 +2,7 @@ package report
 
 import (
 	"cmp"
+	"fmt"
 	"io"
 	"maps"
 	"slices"
@@ -12,6 +13,7 @@ import (
 	"solnotice/analysis/project"
 	"solnotice/analysis/rules"
 	"solnotice/cmd/solnotice/terminal"
+	"solnotice/inference/llm"
 )
 
 // Doctor describes the installation and the settings in force.
@@ -24,8 +26,25 @@ type Doctor struct {
 	RuntimeVersion string    `json:"runtime_version"`
 	Device         string    `json:"device"`
 	CanDraft       bool      `json:"can_draft"`
+	LLM            *LLM      `json:"llm"` // null when none is set up
 	Projects       []Project `json:"projects"`
 	Problems       []string  `json:"problems"`
+}
+
+// LLM is the LLM's settings, without any secret.
+type LLM struct {
+	Endpoint string `json:"endpoint"`
+	Model    string `json:"model"`
+	HasKey   bool   `json:"has_key"`
+	Examples uint   `json:"examples"`
+	Context  uint   `json:"context"`
+	Image    bool   `json:"image"`
+	Cache    string `json:"cache"`
+}
+
+// DescribeLLM picks the settings that may be shown.
+func DescribeLLM(endpoint string, s llm.Settings) *LLM {
+	return &LLM{endpoint, s.Model, s.Key != "", s.Examples, s.Context, s.Image, s.CacheDir}
 }
 
 // Project is the settings in force for some files.
@@ -84,10 +103,31 @@ func (d *Doctor) Text(out io.Writer) error {
 	row(p, "library", cmp.Or(d.Library, "none"))
 	row(p, "ONNX Runtime", cmp.Or(d.RuntimeVersion, "not loaded"))
 	row(p, "device", cmp.Or(d.Device, "none"))
+	d.LLM.text(p)
 	for _, found := range d.Projects {
 		found.text(p)
 	}
 	return p.Err()
+}
+
+func (l *LLM) text(p *terminal.Printer) {
+	if l == nil {
+		row(p, "LLM", "none; no code leaves this machine")
+		return
+	}
+	p.Printf("\n%s asked only by --generator llm, or by its own action in an editor\n", terminal.Bold.Paint("LLM:"))
+	row(p, "endpoint", l.Endpoint)
+	row(p, "model", l.Model)
+	key, sends := "none", fmt.Sprintf("the function, %d of your documented functions, %d tokens of context", l.Examples, l.Context)
+	if l.HasKey {
+		key = "from " + llm.KeyVariable
+	}
+	if l.Image {
+		sends += ", the call graph as a picture"
+	}
+	row(p, "key", key)
+	row(p, "sends", sends)
+	row(p, "cache", cmp.Or(l.Cache, "in memory"))
 }
 
 func (j Project) text(p *terminal.Printer) {

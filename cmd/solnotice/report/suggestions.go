@@ -30,6 +30,8 @@ type Draft struct {
 	Source        inference.Source `json:"source"`
 	LowConfidence bool             `json:"low_confidence"`
 	Inheritdoc    string           `json:"inheritdoc,omitempty"` // the base whose notice it is
+	Origin        string           `json:"origin,omitempty"`     // the function whose notice was retrieved
+	Fallback      string           `json:"fallback,omitempty"`   // why the chosen generator did not write it
 }
 
 // Text prints the best draft for each declaration.
@@ -41,8 +43,13 @@ func (s *Suggestions) Text(out io.Writer) error {
 			name = suggestion.Contract + "." + name
 		}
 		origin := string(suggestion.Source)
-		if suggestion.Inheritdoc != "" {
+		switch {
+		case suggestion.Inheritdoc != "":
 			origin += ", by @inheritdoc " + suggestion.Inheritdoc
+		case suggestion.Origin != "":
+			origin += ", from " + suggestion.Origin
+		case suggestion.Fallback != "":
+			origin += ", since " + suggestion.Fallback
 		}
 		p.Printf("%s: %s %s", terminal.Bold.Paint(fmt.Sprintf("%s:%d", suggestion.File, suggestion.Line)), name, terminal.Faint.Paint("["+origin+"]"))
 		if suggestion.LowConfidence {
