@@ -1,0 +1,14 @@
+---@type vim.lsp.Config
+return {
+  cmd = { 'solnotice', 'lsp' },
+  filetypes = { 'solidity' },
+  root_markers = {
+    'foundry.toml',
+    'hardhat.config.ts',
+    'hardhat.config.js',
+    'truffle-config.js',
+    'solnotice.toml',
+    '.git',
+  },
+  settings = { solnotice = { inlayHints = true, ghostText = true } },
+}
