@@ -18,11 +18,11 @@ func (d *folder) isPackage() bool {
 		(d.entered == Dependency || p.holdsPackages || strings.HasPrefix(p.name, "@") && p.isPackage())
 }
 
-func (d *folder) placeAmongDependencies() {
+func (d *folder) placeAmongDependencies(f *Finder) {
 	p := d.parent
 	d.holdsPackages = d.name == nodeModules || d.name == ".deps" || // .deps is Remix's
 		d.name == "lib" && d.has("forge-std") ||
-		p.marked && slices.Contains(p.root.layout.libs, d.path)
+		p.marked && slices.Contains(p.root.layout.libs, d.path) || f.isShared(d)
 	d.host = p.host
 	if d.holdsPackages || !p.holdsPackages && d.isUndeclaredPackage() {
 		d.entered = Dependency

@@ -52,6 +52,8 @@ func TestDiscover(t *testing.T) {
 		{name: "no settings", tree: files("A.sol lib/L.sol test/T.sol p/src/B.sol p/test/T.sol p/lib/forge-std/T.sol p/lib/x/X.sol"), paths: ".", want: "A.sol lib/L.sol p/src/B.sol"},
 		{name: "a monorepo", tree: files("package.json p/a/foundry.toml p/a/src/A.sol p/a/lib/x/X.sol p/a/test/T.sol p/lib/package.json p/lib/L.sol p/lib/test/T.sol p/b/src/B.sol lib/y/Y.sol").
 			with("p/b/foundry.toml", "[profile.default]\nlibs=['../../lib']"), paths: ".", want: "p/a/src/A.sol p/b/src/B.sol p/lib/L.sol"},
+		{name: "Hardhat's paths", tree: files("build/A.sol spec/T.sol gen/G.sol other/O.sol").with("hardhat.config.ts",
+			`export default { paths: { sources: "./build", tests: './spec', artifacts: "gen", cache: other } }`), paths: ".", want: "build/A.sol other/O.sol"},
 		{name: "submodules", tree: files(".git/HEAD lib/x/X.sol own/foundry.toml own/src/A.sol own/vendor/v/V.sol own/wt/src/W.sol").
 			with("lib/x/.git", "gitdir: ../../.git/modules/x").with("own/.git", "gitdir: ../.git/modules/own").
 			with("own/vendor/v/.git", "gitdir: ../modules/v").with("own/wt/.git", "gitdir: /r/.git/worktrees/wt\n"), paths: ".", want: "own/src/A.sol own/wt/src/W.sol"},
@@ -159,5 +161,26 @@ func TestEditTarget(t *testing.T) {
 	}
 	if _, err := finder.EditTarget("p/bad/A.sol", nil); err == nil {
 		t.Error("a file may be edited though its excludes are unknown")
+	}
+}
+
+func TestASharedLibIsADependencyFromAnywhere(t *testing.T) {
+	const libs, remapped = "[profile.default]\nlibs = ['../../lib']", "x/=../../lib/x/src/"
+	for _, test := range []struct {
+		tree tree
+		want project.Role
+	}{
+		{tree{"p/a/foundry.toml": libs}, project.Dependency},
+		{tree{".git/HEAD": "", "p/a/remappings.txt": remapped, "p/lib/y/Y.sol": ""}, project.Dependency},
+		{tree{"p/a/foundry.toml": ""}, project.Source},
+		{tree{"node_modules/a/foundry.toml": libs}, project.Source},
+		{tree{"p/a/remappings.txt": remapped, "lib/package.json": ""}, project.Source},
+		{tree{"p/a/remappings.txt": "own/=../../lib/"}, project.Source},
+	} {
+		file := filepath.Join(test.tree.with("lib/x/src/X.sol", "").write(t), "lib/x/src/X.sol")
+		finder := project.NewFinder()
+		if _, err := finder.EditTarget(file, []string{file}); finder.RoleOf(file) != test.want || (err == nil) != (test.want == project.Source) {
+			t.Errorf("%v: it is %s; editing gives %v", test.tree, finder.RoleOf(file), err)
+		}
 	}
 }

@@ -45,7 +45,7 @@ func (f *Finder) folder(path string) *folder {
 		d.entries, d.listErr = os.ReadDir(path)
 		if above := filepath.Dir(path); above != path {
 			d.parent = f.folder(above)
-			d.placeAmongDependencies()
+			d.placeAmongDependencies(f)
 		}
 		d.findRoot(f.profile)
 		d.findRole()

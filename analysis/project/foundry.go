@@ -77,7 +77,7 @@ func (l *layout) readFoundry(root *folder, profile string) error {
 	}
 	if file.table("fmt") != nil || settings.table("fmt") != nil {
 		format := merged(file.table("fmt"), settings.table("fmt"), false)
-		l.format = new(newStyle(format.integer("line_length"), format.integer("tab_width")))
+		l.format = new(format.style("line_length", "tab_width").from(root.join(foundryFile)))
 	}
 	for _, text := range settings.list("remappings") {
 		remapping, parseErr := parseRemapping(text)

@@ -34,8 +34,8 @@ func readLayout(root *folder, profile string) *layout {
 	} else if root.has("lib") {
 		l.inferred = true // forge works in a repository with no settings at all
 	}
-	if script := cmp.Or(root.first(hardhatFiles...), root.first(truffleFiles...)); script != "" && l.solcVersion == "" {
-		l.solcVersion = readScriptVersion(root.join(script))
+	if script := cmp.Or(root.first(hardhatFiles...), root.first(truffleFiles...)); script != "" {
+		l.readScript(root, script)
 	}
 	return l
 }

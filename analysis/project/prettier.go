@@ -1,7 +1,8 @@
 package project
 
 import (
-	"path"
+	"errors"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -19,23 +20,43 @@ var prettierFiles = []string{
 	".prettierrc.cjs", "prettier.config.cjs", ".prettierrc.cts", "prettier.config.cts", ".prettierrc.toml",
 }
 
-// readPrettier returns nil if the folder has no prettier settings, and an empty table if they cannot be read.
-func readPrettier(d *folder) table {
+var errNoSettings = errors.New("it has a syntax error, or does not spell out its settings")
+
+// prettierSettings is one file of them.
+type prettierSettings struct {
+	path    string
+	options table
+	err     error
+}
+
+// readPrettier returns nil if the folder has no prettier settings.
+func readPrettier(d *folder) *prettierSettings {
 	if d.has("package.json") {
-		if settings := d.manifest().table("prettier"); settings != nil {
-			return settings
+		if options := d.manifest().table("prettier"); options != nil {
+			return &prettierSettings{path: d.join("package.json"), options: options}
 		}
 	}
 	name := d.first(prettierFiles...)
 	if name == "" {
 		return nil
 	}
-	if path.Ext(name) == ".toml" {
-		settings, _ := config.ReadTOML(d.join(name))
-		return merged(nil, settings, false)
-	}
-	text, _ := safefile.ReadSettings(d.join(name))
-	if strings.HasSuffix(name, "ml") || name == ".prettierrc" && !strings.HasPrefix(strings.TrimSpace(text), "{") {
+	options, err := parsePrettier(d.join(name))
+	return &prettierSettings{d.join(name), options, err}
+}
+
+func parsePrettier(path string) (table, error) {
+	name := filepath.Base(path)
+	text, err := safefile.ReadSettings(path)
+	switch {
+	case err != nil:
+		return nil, err
+	case strings.HasSuffix(name, ".toml"):
+		options, err := config.ReadTOML(path)
+		if err != nil {
+			return nil, errNoSettings
+		}
+		return options, nil
+	case strings.HasSuffix(name, "ml") || name == ".prettierrc" && !strings.HasPrefix(strings.TrimSpace(text), "{"):
 		return parseYAML(text)
 	}
 	return parseObject(text)
@@ -43,27 +64,30 @@ func readPrettier(d *folder) table {
 
 // parseObject reads the first object literal that JSON or JavaScript assigns or exports.
 // Without its comments, such a literal is YAML, in which anything computed is a harmless string.
-func parseObject(text string) table {
+func parseObject(text string) (table, error) {
 	tokens := scriptTokens(text)
 	for i, token := range tokens {
 		if token == "{" && (i == 0 || tokens[i-1] == "=" || tokens[i-1] == "default") {
 			return parseYAML(strings.Join(valueAt(tokens[i:]), " "))
 		}
 	}
-	return table{}
+	return nil, errNoSettings
 }
 
-// prettierStyleOf applies the overrides for a file, whose name starts at the settings' folder.
-func prettierStyleOf(settings table, name string) style {
-	widths := func(options table) style { return newStyle(options.integer("printWidth"), options.integer("tabWidth")) }
+// style applies the overrides for a file, whose name starts at the settings' folder.
+func (p *prettierSettings) style(name string) style {
+	if p.err != nil {
+		return style{problem: p.err}.from(p.path)
+	}
+	widths := func(options table) style { return options.style("printWidth", "tabWidth").from(p.path) }
 	matches := func(pattern string) bool {
 		if !strings.Contains(pattern, "/") {
 			pattern = "**/" + pattern
 		}
 		return config.ValidateGlob(pattern) == nil && doublestar.MatchUnvalidated(strings.TrimPrefix(pattern, "./"), name)
 	}
-	s := widths(settings)
-	overrides, _ := settings["overrides"].([]any)
+	s := widths(p.options)
+	overrides, _ := p.options["overrides"].([]any)
 	for _, item := range overrides {
 		fields, _ := item.(map[string]any)
 		override := table(fields)

@@ -4,6 +4,7 @@ package project
 
 import (
 	"cmp"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -37,6 +38,10 @@ type Project struct {
 	LineLength  int
 	TabWidth    int
 	Remappings  []Remapping // those written in remappings.txt and foundry.toml
+
+	// StyleProblem names a formatter's settings that could not be read, so that the widths may not be the project's.
+	// It deserves a note, and is no failure.
+	StyleProblem error
 }
 
 // Finder answers questions about files on disk. It reads each thing once, so make a new one
@@ -75,6 +80,9 @@ func (f *Finder) ProjectOf(path string) (*Project, error) {
 	}
 	style := dir.style(cmp.Or(name, "Contract.sol"))
 	p.LineLength, p.TabWidth = style.lineLength, style.tabWidth
+	if style.problem != nil {
+		p.StyleProblem = fmt.Errorf("%w, so notices wrap at %d columns; line-length in %s sets that", style.problem, p.LineLength, config.FileName)
+	}
 	return p, dir.settingsError()
 }
 

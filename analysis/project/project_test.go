@@ -81,10 +81,15 @@ func TestWidths(t *testing.T) {
 		{tree{".editorconfig": editor, "src/.editorconfig": "root = true"}, "120 4"},
 		{tree{".editorconfig": editor, ".prettierrc": "printWidth: 110"}, "110 2"},
 		{tree{".editorconfig": editor + "\n[{1..999999999}]\ntab_width = 8"}, "99 2"},
-		{tree{".editorconfig": "[unclosed"}, "120 4"},
+		{tree{".editorconfig": "[*]\nmax_line_length = \"90\""}, "90 4"},
+		{tree{".editorconfig": "[*]\nmax_line_length = unset"}, "120 4"},
+		{tree{".editorconfig": "[unclosed", ".prettierrc": "printWidth: 90"}, "90 4"},
+		{tree{"foundry.toml": "[fmt]\nline_length = '90'"}, "90 4"},
+		{tree{".prettierrc": `{"printWidth": "100", "tabWidth": "2"}`}, "100 2"},
+		{tree{".prettierrc": "{ broken", "solnotice.toml": "line-length = 60"}, "60 4"},
+		{tree{".prettierrc": ""}, "80 4"},
 		{tree{".prettierrc": `{"printWidth": 100.0}`}, "100 4"},
 		{tree{".prettierrc": "{}"}, "80 4"},
-		{tree{".prettierrc": "{ broken"}, "80 4"},
 		{tree{".prettierrc": "{\n\t\"printWidth\":100,\n\t\"overrides\":[{\"files\":\"*.sol\",\"options\":{\"printWidth\":130}},{\"files\":[\"*.ts\"],\"options\":{\"tabWidth\":2}}]}"}, "130 4"},
 		{tree{".prettierrc.yaml": "overrides:\n  - files: src/**/*.sol\n    excludeFiles: A.sol\n    options: {printWidth: 130}"}, "80 4"},
 		{tree{".prettierrc.toml": "[[overrides]]\nfiles = 'src/*.sol'\n[overrides.options]\nprintWidth = 90"}, "90 4"},
@@ -93,8 +98,26 @@ func TestWidths(t *testing.T) {
 		{tree{"prettier.config.mjs": "import { a } from 'a'\nexport default { ...a, printWidth: 101 }\n"}, "101 4"},
 		{tree{".prettierrc.cjs": "const config = { printWidth: 102 }\nmodule.exports = config\n"}, "102 4"},
 	} {
-		if _, p := projectOf(t, test.tree, "src/A.sol"); fmt.Sprint(p.LineLength, p.TabWidth) != test.want {
-			t.Errorf("%v: got %d %d, want %s", test.tree, p.LineLength, p.TabWidth, test.want)
+		if _, p := projectOf(t, test.tree, "src/A.sol"); fmt.Sprint(p.LineLength, p.TabWidth) != test.want || p.StyleProblem != nil {
+			t.Errorf("%v: got %d %d and %v, want %s", test.tree, p.LineLength, p.TabWidth, p.StyleProblem, test.want)
+		}
+	}
+}
+
+func TestWidthsThatCannotBeReadAreNamed(t *testing.T) {
+	for _, test := range []struct{ file, text, want string }{
+		{".editorconfig", "[unclosed", "syntax error, so notices wrap at 120"},
+		{".editorconfig", "[*]\nmax_line_length = wide", "max_line_length is not a number, so notices wrap at 120"},
+		{".prettierrc", "{ broken", "does not spell out its settings, so notices wrap at 80"},
+		{".prettierrc.toml", "[", "syntax error"},
+		{".prettierrc.yaml", strings.Repeat("#", 2<<20), "large"},
+		{"prettier.config.js", "module.exports = require('shared')", "does not spell out"},
+		{"prettier.config.js", "export default { printWidth: WIDTH }", "printWidth is not a number"},
+		{"foundry.toml", "[fmt]\nline_length = 'NaN'", "line_length is not a number, so notices wrap at 120"},
+	} {
+		root, p := projectOf(t, tree{test.file: test.text}, "src/A.sol")
+		if got := fmt.Sprint(p.StyleProblem); !strings.HasPrefix(got, filepath.Join(root, test.file)+": ") || !strings.Contains(got, test.want) {
+			t.Errorf("%s: got %s", test.file, got)
 		}
 	}
 }

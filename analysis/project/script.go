@@ -1,6 +1,7 @@
 package project
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -113,10 +114,31 @@ func hasComputedItem(list []string) bool {
 
 var literalVersion = regexp.MustCompile(`^\d+\.\d+\.\d+$`)
 
-// readScriptVersion returns the compiler version of a Hardhat or Truffle config, if it has just one and spells it out.
-func readScriptVersion(path string) string {
-	text, _ := safefile.ReadSettings(path)
+// readScript takes what a Hardhat or Truffle config spells out. What foundry.toml has set already stays.
+func (l *layout) readScript(root *folder, name string) {
+	text, _ := safefile.ReadSettings(root.join(name))
 	tokens := scriptTokens(text)
+	l.solcVersion = cmp.Or(l.solcVersion, scriptVersion(tokens))
+	for _, paths := range valuesOf(tokens, "paths") {
+		for key, role := range map[string]Role{"sources": Source, "tests": Test, "cache": BuildOutput, "artifacts": BuildOutput} {
+			for _, value := range valuesOf(paths, key) {
+				if len(value) != 1 || unquote(value[0]) == value[0] {
+					continue
+				}
+				switch path := join(root.path, unquote(value[0])); {
+				case path == root.path:
+				case role == Source:
+					l.sources = append(l.sources, path)
+				default:
+					l.roles[path] = max(l.roles[path], role)
+				}
+			}
+		}
+	}
+}
+
+// scriptVersion returns the compiler version of a Hardhat or Truffle config, if it has just one and spells it out.
+func scriptVersion(tokens []string) string {
 	found := ""
 	for _, setting := range append(valuesOf(tokens, "solidity"), valuesOf(tokens, "solc")...) {
 		if slices.ContainsFunc(valuesOf(setting, "compilers"), hasComputedItem) {

@@ -2,6 +2,9 @@ package project
 
 import (
 	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
 	"slices"
 	"strconv"
 	"strings"
@@ -13,7 +16,10 @@ import (
 )
 
 // style holds the widths that one source of settings gives; 0 for one that it does not.
-type style struct{ lineLength, tabWidth int }
+type style struct {
+	lineLength, tabWidth int
+	problem              error // why a width that the source may have is not known
+}
 
 var (
 	forgeStyle    = style{lineLength: 120, tabWidth: 4} // also the Solidity style guide's
@@ -29,40 +35,70 @@ func newStyle(lineLength, tabWidth int) (s style) {
 	return s
 }
 
-func (s style) or(other style) style {
-	return style{cmp.Or(s.lineLength, other.lineLength), cmp.Or(s.tabWidth, other.tabWidth)}
+func (t table) style(lineKey, tabKey string) style {
+	lineLength, lineErr := t.integer(lineKey)
+	tabWidth, tabErr := t.integer(tabKey)
+	s := newStyle(lineLength, tabWidth)
+	s.problem = cmp.Or(lineErr, tabErr)
+	return s
 }
 
-// formatters are the settings files in one folder. One that cannot be read is passed over: it only affects wrapping.
-type formatters struct {
-	prettier table
-	editor   *editorconfig.Editorconfig
+// from names the settings file in the problem, if there is one.
+func (s style) from(path string) style {
+	if system, ok := errors.AsType[*fs.PathError](s.problem); ok {
+		s.problem = system.Err
+	}
+	if s.problem != nil {
+		s.problem = fmt.Errorf("%s: %w", path, s.problem)
+	}
+	return s
 }
+
+// or fills the gaps from another source, whose problem counts only if the line length had to come from there.
+func (s style) or(other style) style {
+	if s.lineLength == 0 {
+		s.problem = cmp.Or(s.problem, other.problem)
+	}
+	return style{cmp.Or(s.lineLength, other.lineLength), cmp.Or(s.tabWidth, other.tabWidth), s.problem}
+}
+
+// formatters are the settings files in one folder. One that cannot be read is no failure: it only affects wrapping.
+type formatters struct {
+	prettier  *prettierSettings
+	editor    *editorconfig.Editorconfig
+	editorErr error
+}
+
+const editorFile = ".editorconfig"
 
 func (d *folder) readFormatters() formatters {
-	return formatters{prettier: readPrettier(d), editor: readEditorConfig(d)}
+	editor, err := readEditorConfig(d)
+	return formatters{readPrettier(d), editor, err}
 }
 
-func readEditorConfig(d *folder) *editorconfig.Editorconfig {
-	if !d.has(".editorconfig") {
-		return nil
+func readEditorConfig(d *folder) (*editorconfig.Editorconfig, error) {
+	if !d.has(editorFile) {
+		return nil, nil
 	}
-	text, _ := safefile.ReadSettings(d.join(".editorconfig"))
+	text, err := safefile.ReadSettings(d.join(editorFile))
+	if err != nil {
+		return nil, err
+	}
 	file, _, err := editorconfig.ParseGraceful(strings.NewReader(text))
 	if err != nil {
-		return nil
+		return nil, errors.New("it has a syntax error")
 	}
 	// The library spells out every number of a range, and {1..999999999} would take gigabytes.
 	file.Definitions = slices.DeleteFunc(file.Definitions, func(section *editorconfig.Definition) bool {
 		return strings.Contains(section.Selector, "..")
 	})
-	return file
+	return file, nil
 }
 
 // style returns the widths for a file in the folder.
 func (d *folder) style(name string) style {
 	c := d.config()
-	s := style{c.LineLength, c.TabWidth}
+	s := style{lineLength: c.LineLength, tabWidth: c.TabWidth}
 	if format := d.root.layout.format; format != nil {
 		return s.or(*format).or(forgeStyle) // forge fmt reads nothing else
 	}
@@ -73,10 +109,11 @@ func (d *folder) style(name string) style {
 	for dir := range d.upwards() {
 		files := dir.formatters()
 		if files.prettier != nil && !foundPrettier {
-			prettier, foundPrettier = prettierStyleOf(files.prettier, relative(path, dir.path)), true
+			prettier, foundPrettier = files.prettier.style(relative(path, dir.path)), true
 		}
-		if files.editor != nil && !editorDone {
-			editor, editorDone = editor.or(editorStyleOf(files.editor, relative(path, dir.path))), files.editor.Root
+		if dir.has(editorFile) && !editorDone {
+			editor = editor.or(files.editorStyle(relative(path, dir.path)).from(dir.join(editorFile)))
+			editorDone = files.editor != nil && files.editor.Root
 		}
 		if dir.startsRepository() || dir.isPackage() {
 			break
@@ -89,16 +126,22 @@ func (d *folder) style(name string) style {
 	return s.or(forgeStyle)
 }
 
-func editorStyleOf(file *editorconfig.Editorconfig, name string) style {
-	definition, err := file.GetDefinitionForFilename(name)
-	if err != nil {
-		return style{}
+func (f formatters) editorStyle(name string) style {
+	if f.editorErr != nil {
+		return style{problem: f.editorErr}
 	}
-	length := definition.Raw["max_line_length"]
-	lineLength, _ := strconv.Atoi(length)
-	if length == "off" {
-		lineLength = config.MaxLineLength
+	definition, err := f.editor.GetDefinitionForFilename(name)
+	if err != nil {
+		return style{problem: err}
 	}
 	indentSize, _ := strconv.Atoi(definition.IndentSize)
-	return newStyle(lineLength, cmp.Or(definition.TabWidth, indentSize))
+	widths := table{"tab_width": cmp.Or(definition.TabWidth, indentSize)}
+	switch length := unquote(definition.Raw["max_line_length"]); length {
+	case "", "unset":
+	case "off":
+		widths["max_line_length"] = config.MaxLineLength
+	default:
+		widths["max_line_length"] = length
+	}
+	return widths.style("max_line_length", "tab_width")
 }

@@ -2,8 +2,11 @@ package project
 
 import (
 	"encoding/json"
+	"fmt"
 	"maps"
+	"math"
 	"slices"
+	"strconv"
 
 	"go.yaml.in/yaml/v3"
 
@@ -43,16 +46,16 @@ func (t table) list(key string) []string {
 	return texts
 }
 
-func (t table) integer(key string) int {
-	switch n := t[key].(type) {
-	case int:
-		return n
-	case int64:
-		return int(n)
-	case float64:
-		return int(n)
+// integer reads a number, also one in quotes. It is 0 if the key is missing.
+func (t table) integer(key string) (int, error) {
+	if t[key] == nil {
+		return 0, nil
 	}
-	return 0
+	n, err := strconv.ParseFloat(fmt.Sprint(t[key]), 64)
+	if err != nil || math.IsNaN(n) {
+		return 0, fmt.Errorf("%s is not a number", key)
+	}
+	return int(min(max(n, 0), math.MaxInt32)), nil
 }
 
 // merged lays over on top of base. Lists are replaced, or with extend put after the base's.
@@ -78,9 +81,10 @@ func readJSON(path string) (settings table) {
 	return settings
 }
 
-// parseYAML returns an empty table for text that cannot be read.
-func parseYAML(text string) table {
+func parseYAML(text string) (table, error) {
 	var settings map[string]any
-	_ = yaml.Unmarshal([]byte(text), &settings)
-	return merged(nil, settings, false)
+	if yaml.Unmarshal([]byte(text), &settings) != nil {
+		return nil, errNoSettings // the library's message is about the YAML that JSON or JavaScript was taken for
+	}
+	return settings, nil
 }

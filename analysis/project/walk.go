@@ -23,8 +23,7 @@ type walk struct {
 	visited map[string]bool // real paths of folders
 	files   []candidate
 	links   []candidate
-	shared  []string // folders of dependencies that a project declares outside itself
-	passed  []Role   // of what it passed over
+	passed  []Role // of what it passed over
 }
 
 func (w *walk) run() []candidate {
@@ -33,9 +32,7 @@ func (w *walk) run() []candidate {
 	for i := 0; i < len(w.links); i++ {
 		w.follow(w.links[i])
 	}
-	return slices.DeleteFunc(w.files, func(file candidate) bool {
-		return slices.ContainsFunc(w.shared, func(lib string) bool { return within(file.path, lib) })
-	})
+	return w.files
 }
 
 func (w *walk) enter(dir *folder, resolved string) {
@@ -45,14 +42,6 @@ func (w *walk) enter(dir *folder, resolved string) {
 	w.visited[resolved] = true
 	if dir.listErr != nil {
 		w.problem(dir.listErr)
-	}
-	if dir.root == dir {
-		for _, lib := range dir.layout.libs {
-			// A lib named otherwise may be a sibling package of the user's own.
-			if name := filepath.Base(lib); !within(lib, dir.path) && !within(w.start.path, lib) && (name == "lib" || name == "dependencies") {
-				w.shared = append(w.shared, lib)
-			}
-		}
 	}
 	for _, entry := range dir.entries {
 		name := entry.Name()
