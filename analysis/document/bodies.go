@@ -1,6 +1,8 @@
 package document
 
 import (
+	"slices"
+
 	"solnotice/analysis/syntax"
 )
 
@@ -18,10 +20,7 @@ func (p *Plan) bodyFor(target *syntax.Decl) *syntax.Decl {
 }
 
 func (p *Plan) borrowBody(target *syntax.Decl) *syntax.Decl {
-	if p.implementations == nil {
-		p.implementations = p.findImplementations()
-	}
-	if all := p.implementations[target]; len(all) == 1 && p.p.Notice(all[0]).Text == "" && !p.alwaysReverts(all[0]) {
+	if all := p.implementations(target); len(all) == 1 && p.p.Notice(all[0]).Text == "" && !p.alwaysReverts(all[0]) {
 		return all[0]
 	}
 	// An interface that repeats a function of another shares its draft, as there is nothing more to draft from.
@@ -33,27 +32,21 @@ func (p *Plan) borrowBody(target *syntax.Decl) *syntax.Decl {
 	return target
 }
 
-// findImplementations lists what implements each unimplemented target. It searches the targets' whole projects, since
-// an implementation is no less there for being outside the paths that are fixed.
-func (p *Plan) findImplementations() map[*syntax.Decl][]*syntax.Decl {
-	names, files, searched := map[string]bool{}, map[*syntax.File]bool{}, map[*projectFiles]bool{}
-	for _, target := range p.targets {
-		files[target.File] = true
-		if !unimplemented(target) {
-			continue
-		}
-		names[target.Name] = true
-		if project := p.projectOf(target.File); !searched[project] {
-			searched[project] = true
-			for _, file := range project.files {
-				files[file] = true
-			}
-		}
+// implementations lists what implements a target in its whole project, since an implementation is no less there for
+// being outside the paths that are fixed, and in the files of the plan, which may be of other projects.
+func (p *Plan) implementations(target *syntax.Decl) []*syntax.Decl {
+	if p.planned == nil {
+		p.planned = p.implementationsInPlan()
 	}
+	all := slices.DeleteFunc(p.p.Overriders(target), func(decl *syntax.Decl) bool { return unimplemented(decl) || p.isPlanned[decl.File] })
+	return append(all, p.planned[target]...)
+}
+
+func (p *Plan) implementationsInPlan() map[*syntax.Decl][]*syntax.Decl {
 	found := map[*syntax.Decl][]*syntax.Decl{}
-	for file := range files {
+	for file := range p.isPlanned {
 		for decl := range file.All() {
-			if !names[decl.Name] || unimplemented(decl) {
+			if decl.Parent == nil || unimplemented(decl) {
 				continue
 			}
 			for _, base := range p.ancestors(decl) {

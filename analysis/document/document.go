@@ -4,9 +4,12 @@ package document
 
 import (
 	"fmt"
+	"slices"
+	"strings"
 
 	"solnotice/analysis/edit"
 	"solnotice/analysis/program"
+	"solnotice/analysis/rules"
 	"solnotice/analysis/syntax"
 	"solnotice/analysis/workspace"
 )
@@ -48,17 +51,35 @@ func ReplaceDraft(s *workspace.Snapshot, decl *syntax.Decl, text string) (edit.F
 	return edit.Fix{Title: "Replace the draft: " + text, Edits: append(edit.Accept(decl).Edits, e)}, nil
 }
 
+// Fixes returns the fixes of a finding, best first, with those that need this package. It leaves out Inherit's.
+func Fixes(s *workspace.Snapshot, finding rules.Finding) []edit.Fix {
+	if finding.Rule != rules.UnknownReference {
+		return finding.Fixes
+	}
+	decl, inherited := finding.Decl, s.Program.Notice(finding.Decl)
+	if inherited.From == nil || inherited.From == decl {
+		return finding.Fixes
+	}
+	text := newAuthor(s).carry(strings.Join(strings.Fields(inherited.Text), " "), inherited.From, decl)
+	fix, err := Notice(s, decl, text, false)
+	if err != nil {
+		return finding.Fixes
+	}
+	fix.Title = "Repeat the notice with the parameter names here: " + text
+	return append(slices.Clone(finding.Fixes), fix)
+}
+
 // author writes the docs of single declarations, and remembers what it has learnt of their files.
 type author struct {
 	snapshot *workspace.Snapshot
 	p        *program.Program
 	writers  map[*syntax.File]*edit.Writer
 	reverts  map[*syntax.Decl]bool
-	projects map[string]*projectFiles // by root
+	builtBy  map[*syntax.File]compilers // by the first importer of a project
 }
 
 func newAuthor(s *workspace.Snapshot) *author {
-	return &author{s, s.Program, map[*syntax.File]*edit.Writer{}, map[*syntax.Decl]bool{}, map[string]*projectFiles{}}
+	return &author{s, s.Program, map[*syntax.File]*edit.Writer{}, map[*syntax.Decl]bool{}, map[*syntax.File]compilers{}}
 }
 
 func (a *author) write(decl *syntax.Decl, change edit.Change) (edit.Edit, error) {

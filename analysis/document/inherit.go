@@ -1,19 +1,12 @@
 package document
 
 import (
-	"slices"
 	"strings"
 
 	"solnotice/analysis/facts"
 	"solnotice/analysis/natspec"
 	"solnotice/analysis/rules"
 	"solnotice/analysis/syntax"
-)
-
-// Before these releases, solc can crash on an inherited @return that does not fit the override.
-const (
-	renamedReturnsInherit natspec.Version = 8_000
-	getterReturnsInherit  natspec.Version = 8_012
 )
 
 // notice is a notice that a declaration has, or will have once a plan is applied. The zero value is none.
@@ -83,7 +76,8 @@ func (a *author) ancestors(decl *syntax.Decl) []*syntax.Decl {
 // staysTrue reports whether a notice that is written on a base also describes decl.
 func (a *author) staysTrue(n notice, decl *syntax.Decl) bool {
 	return !rules.IsPlaceholder(strings.TrimSpace(n.text)) &&
-		!namesRenamedParam(n.text, n.from, decl) && a.alwaysReverts(decl) == a.alwaysReverts(n.from)
+		!namesRenamedParam(n.text, n.from, decl) && a.alwaysReverts(decl) == a.alwaysReverts(n.from) &&
+		facts.GuardsCarryOver(a.p, n.text, n.from, decl)
 }
 
 func (a *author) alwaysReverts(decl *syntax.Decl) bool {
@@ -124,16 +118,4 @@ func (a *author) inheritdocName(decl, base *syntax.Decl) (string, bool) {
 		}
 	}
 	return "", false
-}
-
-func (a *author) returnTagsCrash(decl, base *syntax.Decl, version natspec.Version) bool {
-	tags := a.p.Docs(base).Find(natspec.TagReturn)
-	if len(tags) == 0 || len(a.p.Doc(decl).Find(natspec.TagReturn)) > 0 {
-		return false
-	}
-	if decl.Kind == syntax.Variable {
-		return version < getterReturnsInherit && len(base.Returns) > 1
-	}
-	sameName := func(x, y syntax.Param) bool { return x.Name == y.Name }
-	return version < renamedReturnsInherit && !slices.EqualFunc(decl.Returns, tags[0].From.Returns, sameName)
 }

@@ -17,10 +17,11 @@ type Plan struct {
 	Needs []Need
 
 	*author
-	targets         []*syntax.Decl
-	isTarget        map[*syntax.Decl]bool
-	bodies          map[*syntax.Decl]*syntax.Decl
-	implementations map[*syntax.Decl][]*syntax.Decl
+	targets   []*syntax.Decl
+	isTarget  map[*syntax.Decl]bool
+	isPlanned map[*syntax.File]bool // it holds a target
+	bodies    map[*syntax.Decl]*syntax.Decl
+	planned   map[*syntax.Decl][]*syntax.Decl // the implementations in those files; filled on first need
 }
 
 // Need is one draft that a plan calls for.
@@ -40,10 +41,13 @@ type Result struct {
 // NewPlan plans to resolve the missing-notice findings among some findings. It changes only their files, and
 // never a dependency.
 func NewPlan(s *workspace.Snapshot, findings []rules.Finding) *Plan {
-	p := &Plan{author: newAuthor(s), isTarget: map[*syntax.Decl]bool{}, bodies: map[*syntax.Decl]*syntax.Decl{}}
+	p := &Plan{
+		author: newAuthor(s), isTarget: map[*syntax.Decl]bool{}, isPlanned: map[*syntax.File]bool{},
+		bodies: map[*syntax.Decl]*syntax.Decl{},
+	}
 	for _, finding := range findings {
 		if finding.Rule == rules.MissingNotice && !p.isTarget[finding.Decl] && p.p.IsOwn(finding.File) {
-			p.isTarget[finding.Decl] = true
+			p.isTarget[finding.Decl], p.isPlanned[finding.File] = true, true
 			p.targets = append(p.targets, finding.Decl)
 		}
 	}

@@ -215,6 +215,88 @@ contract Renamed is A {
   /// @dev Mine.
   function f() public override returns (uint256 m) {}
 }`}},
+	"nor is a @return passed on to an override that renames it": {solc: testkit.Solc06, files: testkit.Sources{"A.sol": `
+pragma solidity 0.6.12;
+contract A {
+  /// @notice Counts.
+  /// @return n The count.
+  function f() public virtual returns (uint256 n) {}
+}
+contract Same is A {
++  // solnotice: draft
++  /// @notice Runs Same.f.
+  /// @dev Mine.
+  function f() public virtual override returns (uint256 n) {}
+}`, "B.sol": `
+pragma solidity 0.6.12;
+import "./A.sol";
+contract Renamed is Same {
++  /// @inheritdoc A
+  /// @return m Mine.
+  function f() public override returns (uint256 m) {}
+}
+contract Bare is Same {
++  // solnotice: draft
++  /// @notice Runs Bare.f.
++  /// @inheritdoc Same
+  function f() public override returns (uint256 m) {}
+}`}},
+	"a getter that renames its one field would crash 0.8.11": {files: testkit.Sources{
+		"solnotice.toml": "[scope]\nvariables = true\n", "A.sol": `
+pragma solidity ^0.8.4;
+interface I {
+  /// @notice Counts.
+  /// @return n The count.
+  function f() external view returns (uint256 n);
+}
+contract Plain is I {
++  /// @inheritdoc I
+  /// @dev Mine.
+  uint256 public override f;
+}
+contract Renamed is I {
+  struct S { uint256 m; }
++  // solnotice: draft
++  /// @notice Runs Renamed.f.
+  /// @dev Mine.
+  S public override f;
+}`}},
+	"a restriction is not inherited by an override that lacks it": {files: testkit.Sources{"A.sol": `
+interface I {
+  /// @notice Sets it. Only the owner can
+  /// call this.
+  function f() external;
+}
+contract A {
+  address owner;
+  modifier onlyOwner() { require(msg.sender == owner); _; }
+  /// @notice Sweeps. Restricted to the owner.
+  function g() public virtual onlyOwner {}
+  /// @notice Counts.
+  function h() public virtual onlyOwner {}
+}`, "B.sol": `
+import "./A.sol";
+contract Guarded is I, A {
++  /// @inheritdoc I
+  /// @dev Mine.
+  function f() external onlyOwner {}
++  /// @inheritdoc A
+  /// @dev Mine.
+  function g() public override { super.g(); }
+}
+contract Open is I, A {
++  // solnotice: draft
++  /// @notice Runs Open.f.
+  /// @dev Mine.
+  function f() external {}
++  // solnotice: draft
++  /// @notice Runs Open.g.
+  /// @dev Mine.
+  function g() public override {}
++  /// @inheritdoc A
+  /// @dev Mine.
+  function h() public override {}
+}`}},
 	"without inheritance one draft is written twice": {solc: testkit.Solc05, files: testkit.Sources{"A.sol": `
 pragma solidity ^0.5.0;
 interface I {
@@ -434,5 +516,29 @@ func TestNoticeKeepsInheritedDevdoc(t *testing.T) {
 	}
 	if got := tr.apply(decl.File, fix.Edits).sources["B.sol"]; !strings.Contains(got, "{\n  /// @notice Pays.\n  /// @inheritdoc Root\n  function") {
 		t.Error(got)
+	}
+}
+
+func TestAnInheritedNoticeIsRepeatedWithTheNewNames(t *testing.T) {
+	tr := newTree(t, testkit.Sources{"A.sol": strings.ReplaceAll(`interface I {
+  /// @notice Pays 'amount' to 'to'.
+  /// @dev Detail.
+  function f(address to, uint256 amount) external;
+}
+contract C is I {
+  /// @inheritdoc I
+  function f(address, uint256 assets) external {}
+}`, "'", "`")})
+	snapshot, findings := tr.findings()
+	fixes := Fixes(snapshot, findings[0])
+	if len(fixes) != 1 || fixes[0].Safe {
+		t.Fatalf("fixes: %+v", fixes)
+	}
+	old := testkit.MustCompile(t, testkit.SolcLatest, tr.sources)
+	tr = tr.apply(findings[0].File, fixes[0].Edits)
+	output := testkit.MustCompile(t, testkit.SolcLatest, tr.sources)
+	verifyKept(t, "C", old.Contracts["A.sol"]["C"].DevDoc, output.Contracts["A.sol"]["C"].DevDoc)
+	if _, left := tr.findings(); len(left) > 0 || output.Notice("A.sol", "C", "f(address,uint256)") != "Pays `assets` to to." {
+		t.Errorf("%d findings in:\n%s", len(left), tr.sources["A.sol"])
 	}
 }

@@ -5,8 +5,6 @@
 package facts
 
 import (
-	"slices"
-
 	"solnotice/analysis/program"
 	"solnotice/analysis/syntax"
 )
@@ -150,63 +148,13 @@ type Param struct {
 	Roles Role
 }
 
-// maxHeirs bounds the contracts in which a function's certain facts are checked again.
-const maxHeirs = 32
-
 // Of returns the facts of a function, constructor or modifier. Anything without a body has a gap and no facts.
 // The work is bounded, and it is safe to call from several goroutines.
 func Of(p *program.Program, fn *syntax.Decl) *Facts {
 	w := walk(p, fn, fn.Parent)
-	facts := w.facts
-	if facts.AlwaysReverts || fn.Kind == syntax.Constructor || fn.Kind == syntax.Modifier {
-		facts.Guards = nil
+	if w.facts.AlwaysReverts || fn.Kind == syntax.Constructor || fn.Kind == syntax.Modifier {
+		w.facts.Guards = nil
 	}
-	checked := 0
-	for _, heir := range fn.File.Decls {
-		if len(facts.Guards) == 0 && !facts.AlwaysReverts {
-			break
-		}
-		if !w.mayDifferIn(heir, fn) {
-			continue
-		}
-		if checked++; checked > maxHeirs {
-			facts.Guards, facts.AlwaysReverts = nil, false
-			break
-		}
-		// The heir's version inherits the notice, so the notice must be true of it as well.
-		version := versionIn(p, heir, fn)
-		there := walk(p, version, heir).facts
-		facts.AlwaysReverts = facts.AlwaysReverts && (there.AlwaysReverts || version != fn)
-		facts.Guards = slices.DeleteFunc(facts.Guards, func(g Guard) bool {
-			return !there.AlwaysReverts && !slices.Contains(there.Guards, g)
-		})
-	}
-	return facts
-}
-
-// mayDifferIn reports whether heir inherits fn and may replace it, or something that the walk has called.
-func (w *walker) mayDifferIn(heir, fn *syntax.Decl) bool {
-	if len(heir.Bases) == 0 || heir == fn.Parent {
-		return false
-	}
-	order, complete := w.program.Linearize(heir)
-	if !slices.Contains(order, fn.Parent) {
-		return false
-	}
-	for name := range w.dispatched {
-		if !slices.Equal(w.program.Members(heir, name), w.program.Members(fn.Parent, name)) {
-			return true
-		}
-	}
-	return !complete || w.usedSuper
-}
-
-// versionIn returns fn, or what overrides it in heir.
-func versionIn(p *program.Program, heir, fn *syntax.Decl) *syntax.Decl {
-	for _, member := range p.Members(heir, fn.Name) {
-		if member == fn || p.Signature(member) == p.Signature(fn) {
-			return member
-		}
-	}
-	return fn
+	w.agreeWithHeirs()
+	return w.facts
 }

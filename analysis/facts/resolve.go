@@ -46,8 +46,7 @@ func (w *walker) dispatch(name string) (candidates []*syntax.Decl, sure bool) {
 	for _, member := range w.program.Members(w.contract, name) {
 		if member.Visibility != "private" {
 			candidates = append(candidates, member)
-			virtual := member.Virtual || w.program.Versions(member.File)[0] < explicitVirtual
-			sure = sure && (!virtual || member.Parent == w.contract || w.program.Gap(w.contract) == nil)
+			sure = sure && (!w.isVirtual(member) || member.Parent == w.contract || w.program.Gap(w.contract) == nil)
 		}
 	}
 	return candidates, sure

@@ -1,6 +1,7 @@
 package facts
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -11,14 +12,16 @@ import (
 func (f *Facts) Sentences() []string {
 	var who, when string
 	for _, guard := range f.Guards {
-		if subject := guard.subject(); subject != "" && who == "" {
-			who = "Only " + subject + " can call this."
-		}
-		if when == "" {
-			when = guard.pauseSentence()
-		}
+		who, when = cmp.Or(who, guard.callerSentence()), cmp.Or(when, guard.pauseSentence())
 	}
 	return slices.DeleteFunc([]string{who, when}, func(s string) bool { return s == "" })
+}
+
+func (g Guard) callerSentence() string {
+	if subject := g.subject(); subject != "" {
+		return "Only " + subject + " can call this."
+	}
+	return ""
 }
 
 func (g Guard) pauseSentence() string {

@@ -2,12 +2,15 @@ package facts_test
 
 import (
 	"fmt"
+	"path/filepath"
 	"strings"
 	"testing"
 
 	"solnotice/analysis/facts"
 	"solnotice/analysis/program"
 	"solnotice/analysis/syntax"
+	"solnotice/analysis/workspace"
+	"solnotice/internal/testkit"
 )
 
 // factsOfF returns the facts of C.f, which is written in members. Anything in after follows the contract.
@@ -156,6 +159,33 @@ func TestLocalHidesStateInTheWholeFunctionBefore05(t *testing.T) {
 	for version, want := range map[string]string{"^0.4.24": "", "^0.5.0": onlyOwner} {
 		if got := said(factsIn(t, fmt.Sprintf(source, version))); got != want {
 			t.Errorf("%s: got %q, want %q", version, got, want)
+		}
+	}
+}
+
+func TestHeirsAnywhereInTheProjectMustAgree(t *testing.T) {
+	const base = `pragma solidity ^0.8.0; contract C { address owner;
+		function _check() internal virtual { require(msg.sender == owner); }
+		function f() public virtual { _check(); } }`
+	const open = "function f() public override {}"
+	for _, test := range []struct{ file, members, want string }{
+		{"src/D.sol", "function f() public override { super.f(); }", onlyOwner},
+		{"src/D.sol", "/** @notice Its own. */ " + open, onlyOwner},
+		{"test/D.sol", open, onlyOwner},
+		{"src/D.sol", open, ""},
+		{"src/D.sol", "function _check() internal override {}", ""},
+	} {
+		dir := testkit.WriteTree(t, testkit.Sources{
+			"foundry.toml": "", "src/C.sol": base, "src/M.sol": `import {C as Root} from "./C.sol"; contract M is Root {}`,
+			test.file: `import "src/M.sol"; contract D is M {` + test.members + "}",
+		})
+		snapshot := workspace.New().Snapshot(nil)
+		file, err := snapshot.File(filepath.Join(dir, "src", "C.sol"))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := said(facts.Of(snapshot.Program, file.Decls[0].Members[2])); got != test.want {
+			t.Errorf("%s in %s: got %q", test.members, test.file, got)
 		}
 	}
 }

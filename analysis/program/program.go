@@ -42,6 +42,10 @@ type Program struct {
 	overridden memo[*syntax.Decl, []*syntax.Decl]
 	ownDocs    memo[*syntax.Decl, *natspec.Doc]
 	docs       memo[*syntax.Decl, Docs]
+	roots      memo[*syntax.File, string]
+	projects   memo[string, func() *family] // by root
+	families   memo[*syntax.File, *family]
+	heirs      memo[*syntax.Decl, []*syntax.Decl]
 }
 
 // New returns a program over a source.

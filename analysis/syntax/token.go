@@ -78,6 +78,21 @@ func firstToken(s string) (TokenKind, int) {
 	return TokenPunct, punctLength(s)
 }
 
+// HasImport reports whether a text has an import directive, much more quickly than Parse.
+func HasImport(text string) bool {
+	const keyword = "import"
+	last := strings.LastIndex(text, keyword)
+	for token := range scan(text, Span{0, len(text)}) {
+		if token.Span.Start > last {
+			break
+		}
+		if text[token.Span.Start:token.Span.End] == keyword {
+			return true
+		}
+	}
+	return false
+}
+
 func isDigit(c byte) bool { return '0' <= c && c <= '9' }
 func isQuote(c byte) bool { return c == '"' || c == '\'' }
 

@@ -50,3 +50,14 @@ func TestLines(t *testing.T) {
 		}
 	}
 }
+
+func TestHasImport(t *testing.T) {
+	for text, want := range map[string]bool{
+		"\uFEFFimport'a';": true, "/* import */ contract C {} import {A} from 'a';": true,
+		"": false, "// import 'a';\ncontract important { string s = 'import'; }": false,
+	} {
+		if got := syntax.HasImport(text); got != want {
+			t.Errorf("%q: got %v", text, got)
+		}
+	}
+}

@@ -3,6 +3,7 @@ package workspace
 import (
 	"errors"
 	"io/fs"
+	"slices"
 	"strings"
 
 	"solnotice/analysis/project"
@@ -41,6 +42,25 @@ func (s *source) Resolve(from, importPath string) (string, bool) {
 func (s *source) SolcVersion(path string) string { return s.finder.SolcVersion(path) }
 
 func (s *source) IsOwn(path string) bool { return s.finder.RoleOf(path) == project.Source }
+
+func (s *source) Root(path string) string {
+	owner, _ := s.finder.ProjectOf(path) // broken settings are Check's to report
+	return owner.Root
+}
+
+func (s *source) Importers(root string) []string {
+	return slices.DeleteFunc(s.finder.Discover([]string{root}).Files, func(path string) bool { return !s.mayImport(path) })
+}
+
+// mayImport spares parsing a folder of flattened contracts for the sake of one of them.
+func (s *source) mayImport(path string) bool {
+	if _, open := s.overlay[path]; open || s.workspace.disk.get(path).file != nil {
+		file, err := s.Read(path)
+		return err == nil && len(file.Imports) > 0
+	}
+	text, _ := readText(path)
+	return syntax.HasImport(text)
+}
 
 func readText(path string) (string, error) {
 	text, err := safefile.Read(path, syntax.MaxSize)
