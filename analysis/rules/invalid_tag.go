@@ -121,14 +121,17 @@ func (t *tagChecker) checkParams() {
 		return
 	}
 	declared, documented := paramNames(t.decl.Params, t.decl.Returns), map[string]bool{}
+	var stale []string
 	for _, tag := range tags {
-		documented[tag.Param] = true
+		if documented[tag.Param] = true; !declared[tag.Param] {
+			stale = append(stale, tag.Param)
+		}
 	}
 	for _, tag := range tags {
 		switch {
 		case declared[tag.Param]: // solc takes a missing name as that of an unnamed parameter
 		case tag.Param != "":
-			t.refuseWithGuess(tag.ParamSpan, quote(tag.Param)+" is not a parameter of "+describe(t.decl), likelyParam(tag.Param, t.decl.Params, documented))
+			t.refuseWithGuess(tag.ParamSpan, quote(tag.Param)+" is not a parameter of "+describe(t.decl), likelyParam(tag.Param, stale, t.decl.Params, documented))
 		case tag.Text != "": // with no text either, it is among the doc's Problems
 			t.refuse(tag.NameSpan, "@param must be followed by a parameter's bare name")
 		}

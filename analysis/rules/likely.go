@@ -3,6 +3,7 @@ package rules
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/agnivade/levenshtein"
 
@@ -13,6 +14,7 @@ import (
 const (
 	maxNameLength = 80
 	maxCandidates = 256
+	maxStaleNames = 8
 )
 
 // closest returns the one candidate that a name is most nearly a misspelling of, or "".
@@ -25,7 +27,7 @@ func closest(name string, candidates []string) string {
 	name = plain(name)
 	best, bestDistance := "", (len(name)+2)/4+1
 	for _, candidate := range candidates[:min(len(candidates), maxCandidates)] {
-		if len(candidate) > maxNameLength || len(candidate)+bestDistance < len(name) {
+		if len(candidate) > maxNameLength || len(candidate)+bestDistance < len(name) || otherNumber(name, candidate) {
 			continue
 		}
 		switch distance := typos(name, plain(candidate)); {
@@ -38,6 +40,14 @@ func closest(name string, candidates []string) string {
 	return best
 }
 
+// otherNumber reports whether two names are numbered differently, as token0 and token1, which is no misspelling.
+func otherNumber(a, b string) bool {
+	digits := func(name string) string {
+		return strings.TrimFunc(name, func(r rune) bool { return !unicode.IsDigit(r) })
+	}
+	return digits(a) != "" && digits(b) != "" && digits(a) != digits(b)
+}
+
 // typos is the edit distance, with two swapped letters counted as one edit.
 func typos(a, b string) int {
 	distance := levenshtein.ComputeDistance(a, b)
@@ -47,26 +57,64 @@ func typos(a, b string) int {
 	return distance
 }
 
-// likelyParam guesses which parameter a stale name meant: one spelled much like it, or else the only one that
-// the doc does not mention.
-func likelyParam(name string, params []syntax.Param, mentioned map[string]bool) string {
-	var all, unmentioned []string
-	for _, param := range params[:min(len(params), maxCandidates)] {
-		if param.Name == "" {
-			continue
+// likelyParam guesses which parameter a stale name meant: one spelled much like it, or else the only one that the doc
+// does not mention and whose type suits the name. It makes no guess that would suit another of the stale names as well.
+func likelyParam(name string, stale []string, params []syntax.Param, mentioned map[string]bool) string {
+	params = params[:min(len(params), maxCandidates)]
+	guess := func(name string) (likely string, misspelled bool) {
+		var all, unmentioned, suitable []string
+		for _, param := range params {
+			if param.Name == "" {
+				continue
+			}
+			if all = append(all, param.Name); !mentioned[param.Name] {
+				if unmentioned = append(unmentioned, param.Name); suits(name, param.Type) && !otherNumber(name, param.Name) {
+					suitable = append(suitable, param.Name)
+				}
+			}
 		}
-		all = append(all, param.Name)
-		if !mentioned[param.Name] {
-			unmentioned = append(unmentioned, param.Name)
+		if near := closest(name, unmentioned); near != "" {
+			return near, true
 		}
+		if len(suitable) == 1 {
+			return suitable[0], false
+		}
+		near := closest(name, all)
+		return near, near != ""
 	}
-	if near := closest(name, unmentioned); near != "" {
-		return near
+	likely, misspelled := guess(name)
+	if likely == "" || misspelled {
+		return likely
 	}
-	if len(unmentioned) == 1 {
-		return unmentioned[0]
+	if len(stale) > maxStaleNames || slices.ContainsFunc(stale, func(other string) bool {
+		rival, _ := guess(other)
+		return other != name && rival == likely
+	}) {
+		return ""
 	}
-	return closest(name, all)
+	return likely
+}
+
+// What the last word of a name says that it holds.
+var (
+	quantityWords = strings.Fields("amount amounts assets shares fee price rate count deadline duration quantity wad")
+	accountWords  = strings.Fields("to from user account owner spender recipient receiver sender operator address addr who")
+	lastWord      = lazyPattern(`([A-Z]?[a-z]+)[_0-9]*$`)
+)
+
+// suits is false where a name plainly speaks of a number and the type is an address, or the other way round.
+func suits(name string, t *syntax.Type) bool {
+	match := lastWord().FindStringSubmatch(name)
+	for t != nil && t.Kind == syntax.Array {
+		t = t.Elem
+	}
+	if match == nil || t == nil {
+		return true
+	}
+	isNumber := strings.HasPrefix(strings.TrimPrefix(t.Name, "u"), "int")
+	isAddress := strings.HasPrefix(t.Name, "address")
+	word := strings.ToLower(match[1])
+	return (!isAddress || !slices.Contains(quantityWords, word)) && (!isNumber || !slices.Contains(accountWords, word))
 }
 
 // closestMember returns the member of a contract, which may be nil, that a name is a misspelling of.

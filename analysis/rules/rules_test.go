@@ -142,6 +142,32 @@ func TestUnknownReference(t *testing.T) {
 	}
 }
 
+func TestAGuessedNameIsPlausible(t *testing.T) {
+	for _, test := range []struct{ notice, params, want string }{
+		{"`amount` to `user`", "address to", "- to"},
+		{"`amount` to `user`", "address receiver, uint assets", "assets receiver"},
+		{"`amount`", "address from", "-"},
+		{"`newOwner`", "uint[] ids", "-"},
+		{"`first` and `second`", "bytes data", "- -"},
+		{"`key` and `key`", "bytes data", "data data"},
+		{"`token0`", "address token1", "-"},
+		{"`secondsAgo`", "uint32[] secondsAgos, uint n", "secondsAgos"},
+	} {
+		var guesses []string
+		source := inContract("/// @notice " + test.notice + "\nfunction f(" + test.params + ") public {}")
+		for _, finding := range single(source).check(t, rules.UnknownReference, everything) {
+			guess := "-"
+			if len(finding.Fixes) > 0 {
+				guess = finding.Fixes[0].Edits[0].Text
+			}
+			guesses = append(guesses, guess)
+		}
+		if got := strings.Join(guesses, " "); got != test.want {
+			t.Errorf("%s with (%s): got %s", test.notice, test.params, got)
+		}
+	}
+}
+
 func TestUnknownReferenceInAnInheritedNotice(t *testing.T) {
 	findings := single("interface I {\n/// @notice Pays `amount` to `to`.\nfunction pay(address to, uint amount) external; }\n"+
 		"contract Same is I { function pay(address to, uint amount) public {} }\n"+

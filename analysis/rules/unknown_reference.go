@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -24,7 +25,8 @@ function transfer(address to, uint256 value) external;
 ´´´
 
 An inherited notice is checked too, because ´@inheritdoc´ copies the base's parameter names as they are. There the
-finding is on the override: give it the base's names, or a notice of its own.
+finding is on the override: give it the base's names, or a notice of its own. A quick fix writes the base's notice
+there with the new names.
 
 People also use backticks for plain code style, so these are left alone:
 
@@ -64,19 +66,25 @@ func checkOwnReferences(c *pass, decl *syntax.Decl, references []reference, near
 	for _, ref := range references {
 		mentioned[ref.name] = true
 	}
-	var used map[string]bool
+	references = slices.DeleteFunc(references, func(ref reference) bool {
+		return declared[ref.name] || isLanguageWord(ref.name) || c.program.InScope(c.file, decl.Parent, ref.name)
+	})
+	if len(references) == 0 {
+		return
+	}
+	used, paramList := namesUsedBy(c.program, decl), slices.Sorted(maps.Keys(paramNames(params)))
+	references = slices.DeleteFunc(references, func(ref reference) bool {
+		return used[ref.name] || closest(ref.name, paramList) == "" && (isCapitalized(ref.name) || nearby.has(ref.name))
+	})
+	var stale []string
 	for _, ref := range references {
-		if declared[ref.name] || isLanguageWord(ref.name) || c.program.InScope(c.file, decl.Parent, ref.name) {
-			continue
-		}
-		if used == nil {
-			used = namesUsedBy(c.program, decl)
-		}
-		likely := likelyParam(ref.name, params, mentioned)
+		stale = append(stale, ref.name)
+	}
+	slices.Sort(stale)
+	stale = slices.Compact(stale)
+	for _, ref := range references {
+		likely := likelyParam(ref.name, stale, params, mentioned)
 		misspelled := likely != "" && closest(ref.name, []string{likely}) != ""
-		if used[ref.name] || !misspelled && (isCapitalized(ref.name) || nearby.has(ref.name)) {
-			continue
-		}
 		if member := closestMember(ref.name, decl.Parent); member != "" && !misspelled {
 			likely = member
 		}
