@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/aymanbagabas/go-udiff"
@@ -30,7 +31,58 @@ func Diff(name, before, after string) (string, error) {
 			}
 		}
 	}
-	return udiff.ToUnified(patchName("a/"+name), patchName("b/"+name), before, edits, udiff.DefaultContextLines)
+	lines, err := diffLines(before, edits)
+	if err != nil {
+		return "", err
+	}
+	return udiff.UnifiedDiff{From: patchName("a/" + name), To: patchName("b/" + name), Hunks: hunks(lines)}.String(), nil
+}
+
+// editsAtOnce keeps the work linear: for each edit, udiff counts lines from the start of the text that it is given.
+const editsAtOnce = 64
+
+// diffLines returns every line of a text, as kept or removed, among those that some edits add.
+func diffLines(text string, edits []udiff.Edit) (lines []udiff.Line, err error) {
+	for start := 0; len(edits) > 0; {
+		n, end := min(editsAtOnce, len(edits)), len(text)
+		for n < len(edits) && !strings.Contains(text[edits[n-1].End:edits[n].Start], "\n") {
+			n++
+		}
+		if n < len(edits) {
+			end = strings.LastIndexByte(text[:edits[n].Start], '\n') + 1
+		}
+		for i := range edits[:n] {
+			edits[i].Start, edits[i].End = edits[i].Start-start, edits[i].End-start
+		}
+		part, err := udiff.ToUnifiedDiff("", "", text[start:end], edits[:n], end-start)
+		if err != nil {
+			return nil, err
+		}
+		lines, edits, start = append(lines, part.Hunks[0].Lines...), edits[n:], end
+	}
+	return lines, nil
+}
+
+// hunks leaves out the lines that are far from any change.
+func hunks(lines []udiff.Line) (all []*udiff.Hunk) {
+	from, to, open := 1, 1, false
+	for i, line := range lines {
+		around := lines[max(i-udiff.DefaultContextLines, 0):min(i+udiff.DefaultContextLines+1, len(lines))]
+		shown := slices.ContainsFunc(around, func(l udiff.Line) bool { return l.Kind != udiff.Equal })
+		if shown && !open {
+			all = append(all, &udiff.Hunk{FromLine: from, ToLine: to})
+		}
+		if open = shown; open {
+			all[len(all)-1].Lines = append(all[len(all)-1].Lines, line)
+		}
+		if line.Kind != udiff.Insert {
+			from++
+		}
+		if line.Kind != udiff.Delete {
+			to++
+		}
+	}
+	return all
 }
 
 // gaps returns the comments and white space before each token of code, and after the last.
