@@ -37,12 +37,12 @@ func newLibrary(embed retrieval.Embedder) *library {
 	return l
 }
 
-// IndexEntries replaces the functions that retrieval and the LLM's examples draw on.
-func (d *Drafter) IndexEntries(ctx context.Context, entries []retrieval.Entry) error {
+// IndexEntries replaces the functions that retrieval and the LLM's examples draw on. progress may be nil.
+func (d *Drafter) IndexEntries(ctx context.Context, entries []retrieval.Entry, progress func(done, total int)) error {
 	l := d.library
 	l.building.Lock()
 	defer l.building.Unlock()
-	index, err := l.index.Load().With(ctx, entries)
+	index, err := l.index.Load().With(ctx, entries, progress)
 	if err == nil {
 		l.index.Store(index)
 	}
@@ -50,12 +50,12 @@ func (d *Drafter) IndexEntries(ctx context.Context, entries []retrieval.Entry) e
 }
 
 // IndexNow is IndexEntries for the documented functions at and below absolute paths, and in what those import.
-func (d *Drafter) IndexNow(ctx context.Context, snapshot *workspace.Snapshot, paths []string) error {
+func (d *Drafter) IndexNow(ctx context.Context, snapshot *workspace.Snapshot, paths []string, progress func(done, total int)) error {
 	entries, err := retrieval.Gather(ctx, snapshot, paths, authorSentence)
 	if err != nil {
 		return err
 	}
-	return d.IndexEntries(ctx, entries)
+	return d.IndexEntries(ctx, entries, progress)
 }
 
 // Index is IndexNow in the background. Of the calls that wait, only the last is carried out.
@@ -87,7 +87,7 @@ func (d *Drafter) refresh(r *refresh) {
 			log.Printf("indexing failed: %v\n%s", fault, debug.Stack())
 		}
 	}()
-	_ = d.IndexNow(d.library.background, r.snapshot, r.paths)
+	_ = d.IndexNow(d.library.background, r.snapshot, r.paths, nil)
 }
 
 func (l *library) take() *refresh {

@@ -50,7 +50,7 @@ func TestLlamaCpp(t *testing.T) {
 	example := retrieval.Entry{Function: retrieval.Function{Program: otherProgram, Decl: other}, Summary: "Returns the rate.", Origin: other}
 
 	drafter := newTestDrafter(t, Options{Generator: ByLLM, LLM: settings})
-	if err := drafter.IndexEntries(t.Context(), []retrieval.Entry{example}); err != nil {
+	if err := drafter.IndexEntries(t.Context(), []retrieval.Entry{example}, nil); err != nil {
 		t.Fatal(err)
 	}
 	drafts, err := drafter.Draft(t.Context(), p, fn)

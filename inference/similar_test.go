@@ -106,7 +106,7 @@ func BenchmarkQuery20000(b *testing.B) {
 		}
 		return vectors, err
 	})
-	if err := drafter.IndexEntries(b.Context(), entries[:count]); err != nil {
+	if err := drafter.IndexEntries(b.Context(), entries[:count], nil); err != nil {
 		b.Fatal(err)
 	}
 	for i := 0; b.Loop(); i++ {

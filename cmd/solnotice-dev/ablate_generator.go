@@ -15,7 +15,7 @@ func drafterFor(ctx context.Context, options inference.Options, folder string) (
 	}
 	pool, err := labelledEntries(folder, "train", defaultPool)
 	if err == nil {
-		err = drafter.IndexEntries(ctx, pool)
+		err = drafter.IndexEntries(ctx, pool, nil)
 	}
 	if err != nil {
 		drafter.Close()

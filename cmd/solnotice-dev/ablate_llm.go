@@ -61,7 +61,7 @@ func ablateLLMCommand() *cobra.Command {
 // askEach asks all the variants about one function before the next, so that the server's prompt cache is of use.
 // Examples are found by TF-IDF, which keeps cached replies good when the model is trained again.
 func askEach(ctx context.Context, client *llm.Client, pool, targets []retrieval.Entry, variants []*variant) error {
-	index, err := retrieval.NewIndex(retrieval.TFIDF(pool)).With(ctx, pool)
+	index, err := retrieval.NewIndex(retrieval.TFIDF(pool)).With(ctx, pool, nil)
 	if err != nil {
 		return err
 	}

@@ -55,7 +55,7 @@ func ablateRetrievalCommand() *cobra.Command {
 			command.Printf(row+"\n", "", "random", scores(drawn, targets))
 			for i, embed := range embedders {
 				began := time.Now()
-				index, err := retrieval.NewIndex(embed).With(command.Context(), pool)
+				index, err := retrieval.NewIndex(embed).With(command.Context(), pool, nil)
 				if err != nil {
 					return err
 				}

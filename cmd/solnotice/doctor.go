@@ -84,6 +84,7 @@ func (j *job) describeProjects() []report.Project {
 			j.problem(err)
 			continue
 		}
+		j.noteOnce(owner.StyleProblem)
 		key := identify(owner)
 		if _, listed := index[key]; !listed {
 			index[key] = len(described)

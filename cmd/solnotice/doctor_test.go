@@ -1,6 +1,7 @@
 package main
 
 import (
+	"strings"
 	"testing"
 
 	"solnotice/internal/testkit"
@@ -51,4 +52,11 @@ func TestWithoutTheRuntimeDraftingNamesTheCureAndTheRestWorks(t *testing.T) {
 	contains(t, s.run(2, "doctor", "--format", "json").stdout, `"can_draft": false`)
 	s.run(0, "fix")
 	equal(t, "findings", s.findings(1), vaultFindings("Vault.sol"))
+}
+
+func TestAWidthThatCannotBeReadIsNotedOnce(t *testing.T) {
+	s := newShell(t, testkit.Sources{".editorconfig": "[*]\nmax_line_length = wide", "A.sol": clean, "B.sol": clean})
+	for _, command := range []string{"doctor", "fix"} {
+		equal(t, command, strings.Count(s.run(0, command).stderr, "solnotice: .editorconfig: "), 1)
+	}
 }

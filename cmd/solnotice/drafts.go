@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"maps"
 	"os"
 	"path/filepath"
@@ -18,7 +19,7 @@ import (
 // newDrafter returns a drafter that has indexed the job's projects, if its generator draws on them. Close it.
 func (j *job) newDrafter(ctx context.Context, options inference.Options) (*inference.Drafter, error) {
 	if options.Generator != inference.ByLLM && (options.LLM.URL != "" || options.LLM.Model != "") {
-		j.note(errors.New("no LLM is asked without --generator llm"))
+		j.noteOnce(errors.New("no LLM is asked without --generator llm"))
 	}
 	options.LLM = options.LLM.WithEnvironment()
 	drafter, err := inference.New(options)
@@ -26,12 +27,23 @@ func (j *job) newDrafter(ctx context.Context, options inference.Options) (*infer
 		return nil, err
 	}
 	if options.Generator == inference.ByRetrieval || options.Generator == inference.ByLLM && options.LLM.Examples > 0 {
-		if err := drafter.IndexNow(ctx, j.snapshot, j.projectsAround()); err != nil {
+		if err := j.index(ctx, drafter); err != nil {
 			drafter.Close()
 			return nil, err
 		}
 	}
 	return drafter, nil
+}
+
+func (j *job) index(ctx context.Context, drafter *inference.Drafter) error {
+	bar := terminal.NewProgress(io.Discard, "", 0)
+	defer func() { bar.Close() }()
+	return drafter.IndexNow(ctx, j.snapshot, j.projectsAround(), func(done, total int) {
+		if done == 0 {
+			bar = terminal.NewProgress(os.Stderr, "Indexing", total)
+		}
+		bar.Set(done)
+	})
 }
 
 // projectsAround lists the given paths and the roots of their projects.

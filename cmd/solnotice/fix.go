@@ -70,6 +70,9 @@ func runFix(ctx context.Context, paths []string, options fixOptions) error {
 		return j.finish(printNothing)
 	}
 	f.countWhatStays(findings)
+	for _, s := range sources {
+		j.noteOnce(s.project.StyleProblem)
+	}
 
 	// From here a signal waits for a write to end. The second one ends the process at once.
 	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)

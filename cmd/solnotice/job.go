@@ -30,6 +30,7 @@ type job struct {
 	stderr    *terminal.Printer
 	problems  []string
 	isProblem map[string]bool
+	isNoted   map[string]bool
 }
 
 func newJob(paths []string) (*job, error) {
@@ -48,6 +49,7 @@ func newJob(paths []string) (*job, error) {
 	return &job{
 		given: paths, folder: folder, workspace: w, snapshot: w.Snapshot(nil),
 		locator: report.NewLocator(folder), stderr: terminal.NewPrinter(os.Stderr), problems: []string{}, isProblem: map[string]bool{},
+		isNoted: map[string]bool{},
 	}, nil
 }
 
@@ -66,6 +68,14 @@ func (j *job) shorten(message string) string {
 }
 
 func (j *job) note(message error) { j.stderr.Printf("solnotice: %s\n", message) }
+
+// noteOnce notes something that is no failure, unless it is nil or has been said.
+func (j *job) noteOnce(message error) {
+	if message != nil && !j.isNoted[message.Error()] {
+		j.isNoted[message.Error()] = true
+		j.note(errors.New(j.shorten(message.Error())))
+	}
+}
 
 // finish prints the result, then the problems, which make the exit status 2.
 func (j *job) finish(result func(io.Writer) error) error {

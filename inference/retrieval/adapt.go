@@ -40,18 +40,30 @@ func (m Match) Adapt(target Function) (string, Fit) {
 	summary, complete := renameParams(m.Summary, m.Origin.Params, func(i int) string { return pairs[m.Decl.Params[i].Name] })
 
 	theirs, reversed := effects(facts.Of(m.Program, m.Decl), func(name string) string { return pairs[name] })
-	ours, _ := effects(facts.Of(target.Program, target.Decl), func(name string) string { return name })
+	f := facts.Of(target.Program, target.Decl)
+	ours, _ := effects(f, func(name string) string { return name })
 	sameEffects := maps.Equal(theirs, ours)
 	undoes := slices.ContainsFunc(only(ours, theirs), func(effect string) bool { return reversed[effect] })
+	changesSomething := len(f.Writes)+len(f.Movements)+len(f.Calls) > 0
+	// Where a body only reverts or returns a constant, all the meaning is in the name.
+	sameCode = sameCode && (sameName || !f.AlwaysReverts && (changesSomething || len(f.Reads)+len(to.params) > 0))
+	related := sameCode || m.Score >= looseScore && (firstWord(m.Decl) == firstWord(target.Decl) || sameEffects && changesSomething)
 	// With the same code, a word of the name alone is as true here as there.
 	foreign := mentionsWhatIsMissing(m.Summary, m.Decl, target.Decl, sameCode && sameEffects)
 	switch {
-	case !complete || undoes || foreign || opposedWords(m.Decl, target.Decl) || !sameCode && m.Score < looseScore:
+	case !related || !complete || undoes || foreign || opposedWords(m.Decl, target.Decl):
 		return summary, Unfit
 	case sameEffects && (sameCode || sameName && m.Score >= twinScore && slices.Equal(from.outline(), to.outline())):
 		return summary, Twin
 	}
 	return summary, Loose
+}
+
+func firstWord(decl *syntax.Decl) string {
+	if words := tokens.Lower(decl.Name); len(words) > 0 {
+		return english.Stem(words[0])
+	}
+	return decl.Name
 }
 
 // only lists what a has and b lacks.

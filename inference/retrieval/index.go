@@ -16,6 +16,9 @@ import (
 // Candidates is how many functions the first stage hands to the second.
 const Candidates = 10
 
+// chunkSize lets an embedder batch functions of one length, and a progress bar move.
+const chunkSize = 128
+
 // Function is a function and the program that it is part of.
 type Function struct {
 	Program *program.Program
@@ -66,7 +69,8 @@ type point struct{ raw, white []float32 }
 func NewIndex(embed Embedder) *Index { return &Index{embed: embed} }
 
 // With returns an index of the given entries alone. It embeds only those whose code x has not seen.
-func (x *Index) With(ctx context.Context, entries []Entry) (*Index, error) {
+// progress, if not nil, hears how many of those are done.
+func (x *Index) With(ctx context.Context, entries []Entry, progress func(done, total int)) (*Index, error) {
 	next := &Index{embed: x.embed, entries: entries, byWords: map[string]*point{}, whitening: x.whitening}
 	var distinct, added []*point
 	var unseen [][]string
@@ -84,13 +88,18 @@ func (x *Index) With(ctx context.Context, entries []Entry) (*Index, error) {
 		}
 		next.points = append(next.points, next.byWords[key])
 	}
-	if len(added) > 0 {
-		vectors, err := x.embed(ctx, unseen)
+	done := 0
+	for chunk := range slices.Chunk(unseen, chunkSize) {
+		if progress != nil {
+			progress(done, len(unseen))
+		}
+		vectors, err := x.embed(ctx, chunk)
 		if err != nil {
 			return nil, err
 		}
-		for i, p := range added {
-			p.raw = vectors[i]
+		for _, vector := range vectors {
+			added[done].raw = vector
+			done++
 		}
 	}
 	// An edit moves the statistics too little to pay for a new fit.

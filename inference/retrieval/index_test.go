@@ -39,7 +39,7 @@ func TestSearchFindsTheClosestAndEmbedsEachFunctionOnce(t *testing.T) {
 		return vectors, err
 	})
 	with := func(x *Index, entries ...Entry) *Index {
-		next, err := x.With(t.Context(), entries)
+		next, err := x.With(t.Context(), entries, nil)
 		if err != nil {
 			t.Fatal(err)
 		}
