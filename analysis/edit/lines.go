@@ -40,13 +40,14 @@ func (l lineIndex) lineBreak(offset int) string {
 	return before[len(before)-1:]
 }
 
-// startsLine reports whether only indentation comes before offset on its line.
-func startsLine(text string, offset int) bool {
-	before := text[:skipBlanksBack(text, offset)]
+// StartsLine reports whether only indentation comes before offset on its line.
+func StartsLine(text string, offset int) bool {
+	before := text[:IndentStart(text, offset)]
 	return before == "" || before == byteOrderMark || before[len(before)-1] == '\n' || before[len(before)-1] == '\r'
 }
 
-func skipBlanksBack(text string, offset int) int { return len(strings.TrimRight(text[:offset], " \t")) }
+// IndentStart returns where the spaces and tabs before an offset begin.
+func IndentStart(text string, offset int) int { return len(strings.TrimRight(text[:offset], " \t")) }
 
 // indentation returns the spaces and tabs that text starts with.
 func indentation(text string) string { return text[:len(text)-len(strings.TrimLeft(text, " \t"))] }

@@ -33,12 +33,12 @@ func Accept(decl *syntax.Decl) Fix {
 		if !isMarker(comment) {
 			continue
 		}
-		span := syntax.Span{Start: skipBlanksBack(text, comment.Span.Start), End: comment.Span.End}
+		span := syntax.Span{Start: IndentStart(text, comment.Span.Start), End: comment.Span.End}
 		// Between two `///` runs an empty line stays, or the ignored one would join the doc.
 		splitsRuns := i > 0 && i+1 < len(decl.Leading) &&
 			strings.HasPrefix(decl.Leading[i-1].Text, "///") && strings.HasPrefix(decl.Leading[i+1].Text, "///") &&
 			adjacent(text, decl.Leading[i-1].Span.End, span.Start) && adjacent(text, span.End, decl.Leading[i+1].Span.Start)
-		if startsLine(text, span.Start) && !splitsRuns {
+		if StartsLine(text, span.Start) && !splitsRuns {
 			span.End += len(lineBreakAt(text, span.End))
 		}
 		fix.Edits = append(fix.Edits, Edit{Span: span})

@@ -24,19 +24,19 @@ type place struct {
 // It lies above any directive for the next line, which must keep its target.
 func placeAbove(decl *syntax.Decl, start int) place {
 	text := decl.File.Text
-	found := place{offset: start, sharesLine: !startsLine(text, start)}
+	found := place{offset: start, sharesLine: !StartsLine(text, start)}
 	top := start
 	for i := len(decl.Leading) - 1; i >= 0; i-- {
 		above := decl.Leading[i]
 		if above.Span.Start >= start {
 			continue
 		}
-		if !adjacent(text, above.Span.End, top) || found.sharesLine && startsLine(text, top) {
+		if !adjacent(text, above.Span.End, top) || found.sharesLine && StartsLine(text, top) {
 			break
 		}
 		top = above.Span.Start
 		isDirective := nextLineDirective().MatchString(above.Text)
-		if startsLine(text, top) && (found.sharesLine || isDirective) {
+		if StartsLine(text, top) && (found.sharesLine || isDirective) {
 			found = place{offset: top, guarded: isDirective}
 		}
 	}

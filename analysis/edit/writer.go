@@ -167,7 +167,7 @@ func (w *Writer) layouts(decl *syntax.Decl, doc *natspec.Doc, change Change, tag
 			}
 		}
 		if above.sharesLine {
-			e.Span.Start, e.Text = skipBlanksBack(w.text, e.Span.Start), margin+e.Text
+			e.Span.Start, e.Text = IndentStart(w.text, e.Span.Start), margin+e.Text
 		}
 		edits = append(edits, e)
 	}

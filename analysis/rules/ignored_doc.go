@@ -75,7 +75,7 @@ func checkIgnoredComments(c *pass, decl *syntax.Decl) {
 // isMeantAsDoc judges the first of the passages that remain above a declaration.
 func isMeantAsDoc(c *pass, decl *syntax.Decl, passages []passage, hasNotice bool) bool {
 	p, breaks := passages[0], breaksAfter(decl, passages)
-	trailing, touchesNext := !startsLine(c.file.Text, p.span().Start) && breaks > 0, breaks <= 1
+	trailing, touchesNext := !edit.StartsLine(c.file.Text, p.span().Start) && breaks > 0, breaks <= 1
 	if !touchesNext && p.isHeading() {
 		return false
 	}
@@ -115,7 +115,7 @@ func checkDroppedWords(c *pass, decl *syntax.Decl) {
 			continue
 		}
 		var fixes []edit.Fix
-		if tag != "" && startsLine(text, doc.Span.Start) {
+		if tag != "" && edit.StartsLine(text, doc.Span.Start) {
 			prefix := map[natspec.Style]string{natspec.Line: "/// ", natspec.Block: " * "}[doc.Style]
 			gap := syntax.Span{Start: words.End, End: sign}
 			fixes = append(fixes, replace("Move @"+tag+" to a new line", gap, newLineLike(text, doc.Span.Start)+prefix))

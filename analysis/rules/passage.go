@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync"
 
+	"solnotice/analysis/edit"
 	"solnotice/analysis/natspec"
 	"solnotice/analysis/syntax"
 )
@@ -25,7 +26,7 @@ func splitPassages(text string, comments []syntax.Comment, v natspec.Version) []
 		next := passage{comments: comments[:1]}
 		if len(docs) > 0 && docs[0].Span.Start == comments[0].Span.Start {
 			next, docs = passage{docs[0].Comments, docs[0]}, docs[1:]
-		} else if next.isLines() && !next.isDirective() && startsLine(text, comments[0].Span.Start) {
+		} else if next.isLines() && !next.isDirective() && edit.StartsLine(text, comments[0].Span.Start) {
 			tagged := next.firstTag() != ""
 			for i := 1; i < len(comments); i++ {
 				line := passage{comments: comments[i : i+1]}

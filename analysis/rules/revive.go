@@ -24,7 +24,7 @@ func revive(c *pass, decl *syntax.Decl, passages []passage, ignored []int) []edi
 	}
 	first, last := members[0], members[len(members)-1]
 	span := syntax.Span{Start: passages[first].span().Start, End: passages[last].span().End}
-	if !startsLine(text, span.Start) {
+	if !edit.StartsLine(text, span.Start) {
 		return nil
 	}
 

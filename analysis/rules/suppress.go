@@ -6,6 +6,7 @@ import (
 	"sort"
 	"strings"
 
+	"solnotice/analysis/edit"
 	"solnotice/analysis/syntax"
 )
 
@@ -70,7 +71,7 @@ func readSuppressions(file *syntax.File) suppressions {
 			span = syntax.Span{End: len(file.Text)}
 		case verb != "ignore":
 			continue
-		case !startsLine(file.Text, comment.Span.Start):
+		case !edit.StartsLine(file.Text, comment.Span.Start):
 			span = lineAround(lines, comment.Span.Start)
 		case decl != nil:
 			span = decl.Span

@@ -92,7 +92,7 @@ func (l *Locator) At(file *syntax.File, offset int, decl *syntax.Decl) Place {
 	switch {
 	case decl.Parent != nil:
 		place.Contract = decl.Parent.Name
-	case decl.Kind == syntax.Contract || decl.Kind == syntax.Interface || decl.Kind == syntax.Library:
+	case decl.Kind.IsContract():
 		place.Contract = decl.Name
 	}
 	return place
