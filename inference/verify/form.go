@@ -3,6 +3,7 @@ package verify
 import (
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -10,9 +11,10 @@ import (
 )
 
 var (
-	leadsOn  = english.NewSet("the a an and or of with whether if that its their whose than , -")
-	articles = english.NewSet("the a an")
-	joins    = english.NewSet("and or , . of to with for from")
+	leadsOn    = english.NewSet("the a an and or of with whether if that its their whose than , -")
+	articles   = english.NewSet("the a an")
+	conversion = regexp.MustCompile("(\\w+) (?:equivalent|value|amount equivalent) (?:of|to) `[^`]+` (\\w+)\\.$")
+	joins      = english.NewSet("and or , . of to with for from")
 )
 
 // form rejects unfinished sentences and repeats.
@@ -22,6 +24,9 @@ func (v *Verifier) form(s sentence) error {
 	letter := func(i int) bool { return s.at(i) == "a" && strings.Contains(s.text, " A") }
 	if n < 3 || s.at(n-1) != "." || leadsOn[s.at(n-2)] && !letter(n-2) || strings.Count(s.text, "(") != strings.Count(s.text, ")") {
 		return errors.New("it is unfinished")
+	}
+	if m := conversion.FindStringSubmatch(s.text); m != nil && m[1] == m[2] {
+		return fmt.Errorf("it converts %s to itself", m[1])
 	}
 	for i, word := range s.words {
 		if articles[word] && !letter(i) && (joins[s.at(i+1)] && s.at(i+2) != "-" && s.at(i+1) != "from" && s.at(i+1) != "to" || articles[s.at(i+1)] && !letter(i+1)) {
