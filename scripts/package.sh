@@ -15,7 +15,11 @@ archive() {
   node scripts/third-party.mjs "$licences" >"$stage/THIRD-PARTY.txt"
   scripts/install.sh "$stage/$name" "$stage/THIRD-PARTY.txt"
   # Unpacked by root, the files must not belong to whoever has the builder's user id.
-  tar -C "$stage" --owner 0 --group 0 --numeric-owner -czf - "$name" >"$output.tar.gz"
+  local owner=(--owner 0 --group 0)
+  if [ "$(uname -s)" = Darwin ]; then
+    owner=(--uid 0 --gid 0)
+  fi
+  tar -C "$stage" "${owner[@]}" --numeric-owner -czf - "$name" >"$output.tar.gz"
   echo "$output.tar.gz"
 }
 

@@ -29,19 +29,18 @@ jobs:
     env:
       SYSTEM: ${{ matrix.system }}
     steps:
-      - run: git config --global core.autocrlf false # the model's files are checked against their hashes
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
         with:
           fetch-depth: 0
           persist-credentials: false
-      - uses: actions/setup-go@v5
+      - uses: actions/setup-go@v6
         with:
           go-version-file: go.mod
           cache: false
-      - uses: actions/setup-node@v4
+      - uses: actions/setup-node@v6
         with:
           node-version: 22
-      - uses: actions/setup-python@v5
+      - uses: actions/setup-python@v6
         with:
           python-version: '3.12'
       - if: runner.os == 'Windows'
@@ -56,7 +55,7 @@ jobs:
           bin/solnotice doctor Vault.sol
           bin/solnotice fix --yes Vault.sol
           grep 'solnotice: draft' Vault.sol
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         with:
           name: ${{ matrix.system }}
           path: dist/*
@@ -69,7 +68,7 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v7
         with:
           merge-multiple: true
       - run: |

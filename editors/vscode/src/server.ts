@@ -1,6 +1,12 @@
 import { EventEmitter, languages, type TextDocument, window, workspace } from 'vscode';
-import { ExecuteCommandRequest, LanguageClient, LSPErrorCodes, ResponseError } from 'vscode-languageclient/node';
-import { executable, launchSettings } from './launch';
+import {
+  DidChangeConfigurationNotification,
+  ExecuteCommandRequest,
+  LanguageClient,
+  LSPErrorCodes,
+  ResponseError,
+} from 'vscode-languageclient/node';
+import { executable, launchSettings, liveSettings } from './settings';
 
 // The pattern covers a .sol file that another extension has given a language of another name.
 // Other schemes, such as the old side of a diff, are not the user's to edit.
@@ -24,6 +30,8 @@ export class Server {
   private readonly settingsListener = workspace.onDidChangeConfiguration((change) => {
     if (launchSettings.some((name) => change.affectsConfiguration(name))) {
       void this.restart();
+    } else if (change.affectsConfiguration('solnotice')) {
+      void this.sendSettings();
     }
   });
 
@@ -75,6 +83,12 @@ export class Server {
     return client?.sendRequest('solnotice/coverage', { textDocument: { uri: document.uri.toString() } });
   }
 
+  // The client library can do this, but shows an error when the same change also restarts the server.
+  private async sendSettings(): Promise<void> {
+    const client = await this.running();
+    await client?.sendNotification(DidChangeConfigurationNotification.type, { settings: { solnotice: liveSettings() } });
+  }
+
   private async running(): Promise<LanguageClient | undefined> {
     await this.transition;
     return this.client?.isRunning() ? this.client : undefined;
@@ -84,11 +98,7 @@ export class Server {
     const client = new LanguageClient('solnotice', 'solnotice', executable(this.extensionPath), {
       documentSelector,
       outputChannel: this.output,
-      synchronize: { configurationSection: 'solnotice' },
-      initializationOptions: () => {
-        const settings = workspace.getConfiguration('solnotice');
-        return Object.fromEntries(['inlayHints', 'ghostText', 'device'].map((name) => [name, settings.get(name)]));
-      },
+      initializationOptions: liveSettings,
     });
     client.onDidChangeState(() => this.stateChanged.fire());
     await client.start();

@@ -26,8 +26,17 @@ const quietEditor = {
   'editor.folding': false,
   'editor.stickyScroll.enabled': false,
   'editor.fontFamily': 'DejaVu Sans Mono, monospace',
-  'extensions.autoCheckUpdates': false,
   'extensions.ignoreRecommendations': true,
+  'security.workspace.trust.startupPrompt': 'never',
+};
+
+// code-server's own flags do not reach the built-in extensions.
+const offline = {
+  'telemetry.telemetryLevel': 'off',
+  'workbench.enableExperiments': false,
+  'extensions.autoCheckUpdates': false,
+  'json.schemaDownload.enable': false,
+  'npm.fetchOnlinePackageInfo': false,
 };
 
 /** A user's machine with the packaged extension installed, and nothing of the checkout in reach. */
@@ -47,7 +56,7 @@ class Session {
 
   /** Replaces the settings of the machine, where a user would put the machine-scoped ones. */
   configure(settings: Record<string, unknown>): void {
-    write(join(this.home, 'data', 'Machine', 'settings.json'), JSON.stringify(settings));
+    write(join(this.home, 'data', 'Machine', 'settings.json'), JSON.stringify({ ...offline, ...settings }));
   }
 
   /** Adds an extension that registers Solidity. Call it before `start`. */
@@ -61,10 +70,7 @@ class Session {
         throw new Error(`${part} is missing: run make test`);
       }
     }
-    write(
-      join(this.home, 'data', 'User', 'settings.json'),
-      JSON.stringify({ ...quietEditor, 'security.workspace.trust.startupPrompt': 'never' }),
-    );
+    write(join(this.home, 'data', 'User', 'settings.json'), JSON.stringify({ ...quietEditor, ...offline }));
     this.configure({});
     // Its own launcher splits arguments at spaces.
     const node = join(codeServer, 'bin', 'node');
@@ -130,7 +136,6 @@ export const test = base.extend<{ session: Session; workbench: Workbench }>({
     if (existsSync(logs)) {
       cpSync(logs, join(outputDir, 'logs'), { recursive: true });
     }
-    await page.screenshot({ path: join(outputDir, 'last.png') });
-    await session.close();
+    await page.screenshot({ path: join(outputDir, 'last.png') }).finally(() => session.close());
   },
 });

@@ -5,6 +5,12 @@ import type { Executable } from 'vscode-languageclient/node';
 /** A change to one of these restarts the server. They are machine-scoped, so a repository cannot set them. */
 export const launchSettings = ['solnotice.path', 'solnotice.runtimePath', 'solnotice.llm'];
 
+/** Returns the settings that a running server applies. */
+export function liveSettings(): Record<string, unknown> {
+  const settings = workspace.getConfiguration('solnotice');
+  return Object.fromEntries(['inlayHints', 'ghostText', 'device'].map((name) => [name, settings.get(name)]));
+}
+
 /** Says how to start the server. It throws if a setting cannot be used. */
 export function executable(extensionPath: string): Executable {
   const bundled = join(extensionPath, 'server', 'bin', process.platform === 'win32' ? 'solnotice.exe' : 'solnotice');
