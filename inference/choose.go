@@ -2,6 +2,7 @@ package inference
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -94,9 +95,14 @@ func choose(s subject, sentences []beam.Hypothesis) []Draft {
 	}
 	var drafts []Draft
 	for _, draft := range ranked {
-		if len(drafts) < maxDrafts && !slices.ContainsFunc(drafts, func(d Draft) bool { return strings.EqualFold(d.Summary, draft.Summary) }) {
+		if len(drafts) < maxDrafts && !slices.ContainsFunc(drafts, func(d Draft) bool { return gist(d) == gist(draft) }) {
 			drafts = append(drafts, draft)
 		}
 	}
 	return drafts
 }
+
+var trivia = regexp.MustCompile(`\b(the|an?) |s\b|[,.']`)
+
+// gist is the same for drafts that differ only in case, articles, plurals and punctuation, which is no real choice.
+func gist(d Draft) string { return trivia.ReplaceAllString(strings.ToLower(d.Summary), "") }

@@ -53,7 +53,7 @@ func TestTheOrderOfDrafts(t *testing.T) {
 		want      []string
 	}{
 		{"a sure model leads, and the verifier reranks it", "", sure,
-			[]string{"Increases the cap by `n`.", "Sets the limit to `n`.", "Sets the capzq to `n`.", "Sets the limit to `n`."},
+			[]string{"Increases the cap by `n`.", "Sets the limit to `n`.", "Sets the capzq to `n`.", "Sets limits to `n`."},
 			[]string{"model false Sets the limit to `n`."}},
 		{"an unsure model comes second", "", unsure, []string{"Sets the limit to `n`."},
 			[]string{"template true Sets the cap to `n`.", "model true Sets the limit to `n`."}},
@@ -98,6 +98,7 @@ func TestTemplates(t *testing.T) {
 		"function cancelOrder(uint256 orderId) external virtual;":                                           "Cancels order `orderId`.",
 		"function renounceOwnership() external { revert(); }":                                               "Always reverts.",
 		"constructor(address _vault, uint256 _fee) {}":                                                      "Creates the contract with vault `_vault` and fee `_fee`.",
+		"function addPair(address tokenA, address tokenB) external virtual;":                                "Adds a pair with token A `tokenA` and token B `tokenB`.",
 		"uint256 public MAX_SUPPLY;":                                                                        "Returns the maximum supply.",
 		"function convertToShares(uint256 assets) external view virtual returns (uint8);":                   "Converts assets `assets` to shares.",
 	} {

@@ -9,19 +9,17 @@ import (
 	"solnotice/analysis/program"
 	"solnotice/analysis/syntax"
 	"solnotice/inference/beam"
-	"solnotice/inference/features"
 	"solnotice/inference/tokens"
 )
 
 // Continue returns drafts whose Summary and Notice start with exactly what the user has typed. There may be none.
 // It always uses the local model.
 func (d *Drafter) Continue(ctx context.Context, p *program.Program, decl *syntax.Decl, typed string) ([]Draft, error) {
-	vocabulary, err := d.engine.vocabulary()
+	s, err := d.subject(p, decl)
 	if err != nil {
 		return nil, err
 	}
-	input, _ := features.Extract(p, decl)
-	s := newSubject(p, decl, vocabulary, input)
+	vocabulary, input := s.vocabulary, s.input
 	source := vocabulary.Source(input.Words)
 	decode := func(query beam.Query) (sentences []beam.Hypothesis, err error) {
 		if decl.Kind == syntax.Function {

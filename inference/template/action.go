@@ -58,6 +58,9 @@ func (w writer) action() string {
 	} else if giving[verb] {
 		phrase += w.destination(&params)
 	}
+	if strings.Contains(phrase, " with ") {
+		return phrase + w.listed(", given ", params)
+	}
 	return phrase + w.listed(leadFor(params), params)
 }
 

@@ -14,7 +14,7 @@ const maxListed = 4
 
 var (
 	plumbing   = english.NewSet("data proof proofs signature signatures sig v r s deadline nonce salt extra")
-	unlabelled = english.NewSet("account user addr address who value new id a b x y")
+	unlabelled = english.NewSet("account user addr address who value new id")
 	relabelled = map[string]string{"to": "recipient", "from": "source", "for": "beneficiary"}
 )
 
@@ -50,7 +50,14 @@ func (w writer) params() []param {
 
 // labelled puts a parameter's own words before it, since a wallet shows only its value: fee `_fee`.
 func (w writer) labelled(p param) string {
-	words := slices.DeleteFunc(expand(p.words), func(word string) bool { return unlabelled[word] || len(word) == 1 })
+	var words []string
+	for i, word := range expand(p.words) {
+		if len(word) == 1 && i > 0 {
+			words = append(words, strings.ToUpper(word)) // token A
+		} else if len(word) > 1 && !unlabelled[word] {
+			words = append(words, word)
+		}
+	}
 	if len(words) == 1 && relabelled[words[0]] != "" {
 		words = []string{relabelled[words[0]]}
 	}

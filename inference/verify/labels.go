@@ -3,6 +3,7 @@ package verify
 import (
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -62,6 +63,18 @@ func overlap(label []string, name string) (shared int, whole bool) {
 	}
 	return shared, len(words) > 0 && len(label) >= len(words) && slices.Equal(label[len(label)-len(words):], words)
 }
+
+// ownFunds rejects "of the contract's tokens" where nothing shows that they are the contract's and not the signer's.
+func (v *Verifier) ownFunds(s sentence) error {
+	fromContract := func(m facts.Movement) bool { return m.From.Kind == facts.This }
+	if contractsFunds.MatchString(s.text) && s.verb() != "return" && (v.decl.Body.Empty() ||
+		len(v.facts.Movements) > 0 && v.facts.Complete() && !v.callsOut() && !slices.ContainsFunc(v.facts.Movements, fromContract)) {
+		return errors.New("nothing shows that the funds are the contract's")
+	}
+	return nil
+}
+
+var contractsFunds = regexp.MustCompile("` of the contract's ")
 
 // caller rejects "the caller" where the code, all of it followed, does nothing with the caller but check who it is.
 func (v *Verifier) caller(s sentence) error {

@@ -54,6 +54,7 @@ func TestEachCheckPassesATrueDraftAndRejectsAFalseOne(t *testing.T) {
 		{setCap, "Sets the cap of `id` to `n`.", "Sets the cap of `n` per block to `n`.", "repeats"},
 		{"function transfer(address to, uint256 value) external virtual;", "Sends `value` tokens to `to`.", "Sends `value` ETH to `to`.", "not in the code"},
 		{"function toWOHM(uint256 n) external view virtual returns (uint256);", "Returns the wOHM value of `n` OHM.", "Returns the OHM value of `n` OHM.", "to itself"},
+		{"function approve(address s, uint256 n) external virtual;", "Lets `s` spend `n` of the caller's tokens.", "Lets `s` spend `n` of the contract's tokens.", "the contract's"},
 		{count, "Returns the number of holders.", "Updates the holders.", "cannot change"},
 		{"function quit() external { revert(); }", "Always reverts.", "Ends the game.", "always reverts"},
 	} {

@@ -4,7 +4,6 @@ import argparse
 import json
 import time
 from collections.abc import Iterator
-from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -79,12 +78,12 @@ def optimizer_for(network: Network) -> torch.optim.Optimizer:
 
 def groups_from(args: argparse.Namespace, vocabulary: Vocabulary, run: dict[str, Any]) -> Iterator[list[Example]]:
     train = examples.read(args.data / f"{args.split}.jsonl")
-    for run["epoch"] in count(run["epoch"]):
+    while True:
         for group in examples.epoch(train, vocabulary, GROUP, args.swaps, args.seed + run["epoch"])[run["group"] :]:
             run["group"] += 1
             run["examples"] += len(group)
             yield group
-        run["group"] = 0
+        run["epoch"], run["group"] = run["epoch"] + 1, 0
 
 
 def main(argv: list[str] | None = None) -> None:
