@@ -12,7 +12,7 @@ import (
 
 func main() {
 	root := &cobra.Command{Use: "solnotice-dev", Short: "Export training data and evaluate drafts", SilenceUsage: true}
-	root.AddCommand(exportCommand(), unlabelledCommand(), evaluateCommand(), ablateCommand(), sheetCommand(), ratingsCommand(), smartdocCommand())
+	root.AddCommand(exportCommand(), unlabelledCommand(), commonCommand(), evaluateCommand(), ablateCommand(), sheetCommand(), ratingsCommand(), smartdocCommand())
 	root.SetOut(os.Stdout)
 	if root.Execute() != nil {
 		os.Exit(1)

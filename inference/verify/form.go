@@ -11,7 +11,7 @@ import (
 )
 
 var (
-	leadsOn    = english.NewSet("the a an and or of with whether if that its their whose than , -")
+	leadsOn    = english.NewSet("the a an and or of with whether if that its their whose than supports , -")
 	articles   = english.NewSet("the a an")
 	conversion = regexp.MustCompile("(\\w+) (?:equivalent|value|amount equivalent) (?:of|to) `[^`]+` (\\w+)\\.$")
 	joins      = english.NewSet("and or , . of to with for from")

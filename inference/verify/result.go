@@ -37,8 +37,9 @@ func (v *Verifier) result(s sentence) error {
 		return nil
 	case len(v.decl.Returns) == 0 && (readOnly || !s.has("to")):
 		return errors.New("the function returns nothing")
-	case !readOnly && len(v.facts.Movements) > 0 && !s.has("to") && !s.has("and"):
-		return errors.New("the function moves funds, and does not only return a value")
+	case !readOnly && len(v.facts.Movements) > 0 && !s.has("to") && !s.has("and"),
+		!readOnly && len(v.name) == 1 && changesState[v.name[0]] && s.at(1) == "whether":
+		return errors.New("the function acts, and does not only return a value")
 	}
 	for _, claim := range []struct {
 		phrases []string

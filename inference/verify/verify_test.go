@@ -55,6 +55,7 @@ func TestEachCheckPassesATrueDraftAndRejectsAFalseOne(t *testing.T) {
 		{"function transfer(address to, uint256 value) external virtual;", "Sends `value` tokens to `to`.", "Sends `value` ETH to `to`.", "not in the code"},
 		{"function toWOHM(uint256 n) external view virtual returns (uint256);", "Returns the wOHM value of `n` OHM.", "Returns the OHM value of `n` OHM.", "to itself"},
 		{"function approve(address s, uint256 n) external virtual;", "Lets `s` spend `n` of the caller's tokens.", "Lets `s` spend `n` of the contract's tokens.", "the contract's"},
+		{"function approve(address s) external virtual returns (bool);", "Approves `s`.", "Returns whether `s` is approved to spend.", "the function acts"},
 		{count, "Returns the number of holders.", "Updates the holders.", "cannot change"},
 		{"function quit() external { revert(); }", "Always reverts.", "Ends the game.", "always reverts"},
 	} {
