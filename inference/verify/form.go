@@ -25,6 +25,9 @@ func (v *Verifier) form(s sentence) error {
 	if n < 3 || s.at(n-1) != "." || leadsOn[s.at(n-2)] && !letter(n-2) || strings.Count(s.text, "(") != strings.Count(s.text, ")") {
 		return errors.New("it is unfinished")
 	}
+	if s.has("from the caller to the caller") {
+		return errors.New("it repeats the caller")
+	}
 	if m := conversion.FindStringSubmatch(s.text); m != nil && m[1] == m[2] {
 		return fmt.Errorf("it converts %s to itself", m[1])
 	}

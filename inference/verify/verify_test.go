@@ -29,6 +29,7 @@ func TestEachCheckPassesATrueDraftAndRejectsAFalseOne(t *testing.T) {
 		{pay, paid, "", "unfinished"},
 		{pay, paid, "Sends the to the to `to`.", "repeats"},
 		{pay, paid, "Sends the fee and the fee.", "repeats"},
+		{pay, paid, "Sends `amount` from the caller to the caller.", "repeats"},
 		{pay, paid, "Sends `to` of `amount`.", "cannot be an amount"},
 		{pay, paid, "Sends `to` tokens.", "cannot be an amount"},
 		{pay, paid, "Sends ETH to `amount`.", "cannot be an account"},
