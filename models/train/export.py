@@ -137,7 +137,7 @@ def main(argv: list[str] | None = None) -> None:
     p.add_argument("--float", action="store_true", help="keep 32-bit weights, to measure what rounding costs")
     args = p.parse_args(argv)
 
-    network, run = checkpoint.load(args.checkpoint)
+    network = checkpoint.load(args.checkpoint)[0]
     args.out.mkdir(parents=True, exist_ok=True)
     shutil.copyfile(args.vocabulary, args.out / "vocabulary.json")
     files = ["vocabulary.json"]
@@ -149,7 +149,6 @@ def main(argv: list[str] | None = None) -> None:
     manifest = {
         "name": args.name,
         "parameters": sum(tensor.numel() for tensor in network.parameters()),
-        "examples_seen": run["examples"],
         "config": asdict(network.config),
         "sha256": {name: hashlib.sha256((args.out / name).read_bytes()).hexdigest() for name in files},
     }

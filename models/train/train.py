@@ -29,7 +29,7 @@ def arguments(argv: list[str] | None) -> argparse.Namespace:
     length.add_argument("--steps", type=int, help="train for this many steps, whatever the machine's speed")
     p.add_argument("--split", default="train", help="the examples to train on")
     p.add_argument("--t5", help="start from this model on Hugging Face")
-    p.add_argument("--keep", type=int, nargs="+", default=[0, 3, 7], help="the T5 decoder layers to keep")
+    p.add_argument("--keep", type=int, nargs="+", default=[0, 2, 5], help="the T5 decoder layers to keep")
     p.add_argument("--start", type=Path, help="start from this checkpoint's weights")
     p.add_argument("--shape", type=json.loads, default={}, help="from scratch: fields of network.Config, as JSON")
     p.add_argument("--rate", type=float, default=0.005, help="peak learning rate, relative to each tensor's size")
