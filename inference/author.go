@@ -16,7 +16,6 @@ var (
 	sentenceEnd = regexp.MustCompile(`[.!?]\s+([^a-z]|$)`)
 	// forDevelopers matches cross-references, markup, identifiers outside backticks, and talk about the code itself.
 	forDevelopers = regexp.MustCompile(`[{}\[\]<>*_:]|\w\(|\w\.\w|\b[a-z]{3,}[A-Z]|(?i)\b(overrid\w+|internal\w*|modifier|calldata|assembly|storage slot|todo|this function)\b`)
-	backticked    = regexp.MustCompile("`[^`]*`")
 )
 
 // authorSentence returns the first sentence of a function's @dev, if it tells a user what the function does.
@@ -30,7 +29,7 @@ func authorSentence(p *program.Program, decl *syntax.Decl) (string, bool) {
 		text = text[:end[0]]
 	}
 	words := strings.Fields(strings.TrimSuffix(text, "."))
-	if len(words) < 3 || len(words) > maxAuthorWords || forDevelopers.MatchString(backticked.ReplaceAllString(strings.Join(words, " "), "x")) {
+	if len(words) < 3 || len(words) > maxAuthorWords || forDevelopers.MatchString(english.Backticked.ReplaceAllString(strings.Join(words, " "), "x")) {
 		return "", false
 	}
 	// "Call this before…" instructs a developer; "Calls…" describes.

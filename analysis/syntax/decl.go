@@ -179,3 +179,8 @@ type Type struct {
 	Params  []Param // of a function type; for a mapping, its key and its value with their names
 	Returns []Param // of a function type
 }
+
+// IsReadOnly reports whether it is declared view, pure or constant.
+func (d *Decl) IsReadOnly() bool {
+	return d.Mutability == "view" || d.Mutability == "pure" || d.Mutability == "constant"
+}

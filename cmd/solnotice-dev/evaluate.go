@@ -120,7 +120,7 @@ func draftEach(ctx context.Context, drafter *inference.Drafter, functions []data
 		o := outcome{
 			Label:        f.Label,
 			Code:         dataset.Code(2000, append([]*syntax.Decl{f.Decl}, callees...)...),
-			ChangesState: f.Decl.Mutability == "" || f.Decl.Mutability == "payable",
+			ChangesState: !f.Decl.IsReadOnly(),
 			Source:       drafts[0].Source,
 			// Where the verifier passes none of the model's sentences, the template stands in, as in the product.
 			Systems: map[string]string{firstChoice: drafts[0].Summary, modelOnly: modest.Summary, templateOnly: modest.Summary},

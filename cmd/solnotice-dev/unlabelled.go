@@ -73,7 +73,7 @@ var (
 
 // kindOf names the kinds of function that the model finds hard.
 func kindOf(fn *syntax.Decl, callees []*syntax.Decl) string {
-	changesState := fn.Mutability == "" || fn.Mutability == "payable"
+	changesState := !fn.IsReadOnly()
 	switch {
 	case hookName.MatchString(fn.Name):
 		return "hook"

@@ -1,7 +1,13 @@
 // Package english holds the little grammar that templates and the verifier need.
 package english
 
-import "strings"
+import (
+	"regexp"
+	"strings"
+)
+
+// Backticked matches a name or an expression in a notice, with its backticks.
+var Backticked = regexp.MustCompile("`[^`]*`")
 
 // Set is a set of words.
 type Set map[string]bool

@@ -74,10 +74,10 @@ func (w *writer) signature(fn *syntax.Decl) bindings {
 		w.name(param.Name)
 	}
 	w.add(")")
-	switch fn.Mutability {
-	case "view", "pure", "constant":
+	switch {
+	case fn.IsReadOnly():
 		w.add("view")
-	case "payable":
+	case fn.Mutability == "payable":
 		w.add("payable")
 	}
 	for _, modifier := range fn.Modifiers {

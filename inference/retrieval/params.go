@@ -38,7 +38,6 @@ func typeOf(decl *syntax.Decl, param syntax.Param) string {
 
 var (
 	typeDetail = regexp.MustCompile(`\d+|\s|payable`)
-	backticked = regexp.MustCompile("`[^`]*`")
 	mention    = regexp.MustCompile("`[^`]*`|[\\w$]+")
 )
 

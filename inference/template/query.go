@@ -15,14 +15,6 @@ var (
 	viewVerbs   = english.NewSet("encode decode parse convert estimate preview quote simulate generate build")
 )
 
-func (w writer) isQuery() bool {
-	switch w.decl.Mutability {
-	case "view", "pure", "constant":
-		return true
-	}
-	return false
-}
-
 func (w writer) returnsBool() bool {
 	if w.decl.Kind == syntax.Variable {
 		return w.decl.Type != nil && w.decl.Type.Name == "bool"

@@ -40,7 +40,7 @@ func Sentences(decl *syntax.Decl, f *facts.Facts, spell Speller) []string {
 	case f.AlwaysReverts:
 		sentences = append(sentences, "Always reverts")
 	case len(w.name) == 0:
-	case decl.Kind == syntax.Variable || w.isQuery():
+	case decl.Kind == syntax.Variable || decl.IsReadOnly():
 		sentences = append(sentences, w.query())
 	default:
 		sentences = append(sentences, w.action(), plainest+w.listed(" with ", w.params()))

@@ -6,6 +6,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"solnotice/inference/english"
 )
 
 // Sizes bounds the parts of a vocabulary.
@@ -26,10 +28,7 @@ func NewLearner() *Learner {
 	return &Learner{written: map[string]int{}, read: map[string]int{}, forms: map[string]map[string]int{}}
 }
 
-var (
-	backticked = regexp.MustCompile("`[^`]*`")
-	plainWord  = regexp.MustCompile(`[A-Za-z0-9]+`)
-)
+var plainWord = regexp.MustCompile(`[A-Za-z0-9]+`)
 
 // Add counts one example: the words of its input and of its summary, and the summary as written.
 func (l *Learner) Add(source, target []string, summary string) {
@@ -46,7 +45,7 @@ func (l *Learner) Add(source, target []string, summary string) {
 		}
 		l.forms[key][form]++
 	}
-	forms := plainWord.FindAllString(backticked.ReplaceAllString(summary, ""), -1)
+	forms := plainWord.FindAllString(english.Backticked.ReplaceAllString(summary, ""), -1)
 	for i := 1; i < len(forms); i++ { // the first word is capitalised whatever it is
 		count(forms[i])
 		count(forms[i-1] + " " + forms[i])

@@ -12,7 +12,6 @@ import (
 )
 
 var (
-	quoted = regexp.MustCompile("`[^`]*`")
 	// properName matches a name, a symbol or a number.
 	properName = regexp.MustCompile(`\b[A-Za-z]*[A-Z0-9][A-Za-z0-9]*`)
 	// common abbreviations name no asset.
@@ -32,7 +31,7 @@ var (
 
 // grounding rejects a token, a protocol or a number that is not in the code.
 func (v *Verifier) grounding(s sentence) error {
-	_, rest, _ := strings.Cut(quoted.ReplaceAllString(s.text, "_"), " ")
+	_, rest, _ := strings.Cut(english.Backticked.ReplaceAllString(s.text, "_"), " ")
 	code := strings.ReplaceAll(v.code, "_", "")
 	for _, name := range properName.FindAllString(rest, -1) {
 		for _, word := range tokens.Lower(name) {

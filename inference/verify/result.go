@@ -18,7 +18,7 @@ func (v *Verifier) result(s sentence) error {
 	if v.decl.Kind != syntax.Function {
 		return nil
 	}
-	readOnly := v.decl.Mutability == "view" || v.decl.Mutability == "pure" || v.decl.Mutability == "constant"
+	readOnly := v.decl.IsReadOnly()
 	claimsRevert := s.has("always reverts") || s.has("always revert")
 	switch {
 	case v.facts.AlwaysReverts && !claimsRevert && !s.has("function ."):
