@@ -10,5 +10,6 @@ return {
     'solnotice.toml',
     '.git',
   },
+  handlers = { ['textDocument/inlayHint'] = require('solnotice.hints').on_answer },
   settings = { solnotice = { inlayHints = true, ghostText = true } },
 }

@@ -1,4 +1,4 @@
--- Puts in the status line what session.lua waits for.
+-- Puts in the status line what session.lua waits for, and redraws at the worst moments.
 
 function Status()
   local ids = vim.tbl_map(function(client)
@@ -14,3 +14,13 @@ vim.o.cmdheight = 4 -- room for messages, which would otherwise wait for a key
 vim.fn.timer_start(100, function()
   vim.cmd('redrawstatus!')
 end, { ['repeat'] = -1 })
+
+-- A redraw between a request for hints and its answer must not leave the old hints on the screen.
+vim.api.nvim_create_autocmd('LspRequest', {
+  callback = function(event)
+    local request = event.data.request
+    if request.method == 'textDocument/inlayHint' and request.type == 'pending' then
+      vim.cmd('redraw!')
+    end
+  end,
+})
