@@ -65,7 +65,9 @@ func firstError(file *syntax.File) string {
 func TestReadsPublishedPackages(t *testing.T) {
 	for _, folder := range []string{"@openzeppelin/contracts", "solady", "@uniswap"} {
 		for path, text := range packageSources(t, folder) {
-			if problem := firstError(parse(t, text)); problem != "" {
+			file := parse(t, text)
+			checkAgainstGrammar(t, file)
+			if problem := firstError(file); problem != "" {
 				t.Errorf("%s/%s: %s", folder, path, problem)
 			}
 		}
@@ -95,7 +97,9 @@ func TestReadsDeployedContracts(t *testing.T) {
 			} else if err != nil {
 				t.Fatal(err)
 			}
-			if problem := firstError(parse(t, contract.Source)); problem != "" {
+			file := parse(t, contract.Source)
+			checkAgainstGrammar(t, file)
+			if problem := firstError(file); problem != "" {
 				t.Logf("%s: %s", contract.ID, problem)
 			} else {
 				clean++

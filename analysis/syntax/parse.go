@@ -10,28 +10,32 @@ import (
 
 // The limits of Parse. solc itself gives up on nesting well before MaxNesting.
 const (
-	MaxSize    = 32 << 20 // bytes
-	MaxNesting = 1000     // open brackets of any kind
+	MaxSize    = 32 << 20  // bytes
+	MaxTokens  = 4_000_000 // with comments; memory grows with these, not with bytes
+	MaxNesting = 1000      // open brackets of any kind
 )
 
 // The only errors of Parse.
 var (
-	ErrTooLarge = fmt.Errorf("the file is larger than the limit of %d MiB", MaxSize>>20)
-	ErrTooDeep  = fmt.Errorf("brackets are nested deeper than the limit of %d", MaxNesting)
+	ErrTooLarge      = fmt.Errorf("the file is larger than the limit of %d MiB", MaxSize>>20)
+	ErrTooManyTokens = fmt.Errorf("the file has more tokens than the limit of %d", MaxTokens)
+	ErrTooDeep       = fmt.Errorf("brackets are nested deeper than the limit of %d", MaxNesting)
 )
 
 // Parse reads the declarations of a file and leaves bodies to BodyTree. It fails only past a limit: syntax errors are
 // in File.Errors, and cost no more than the declaration that holds them.
-func Parse(path, text string) (*File, error) {
+func Parse(path, text string) (*File, error) { return parse(path, text, false) }
+
+func parse(path, text string, grammarOnly bool) (*File, error) {
 	if len(text) > MaxSize {
 		return nil, ErrTooLarge
 	}
-	file := &File{Path: path, Text: text}
-	src, err := newSource(file)
-	if err != nil {
+	file, src := &File{Path: path, Text: text}, sources.Get().(*source)
+	defer src.release()
+	if err := src.lex(file); err != nil {
 		return nil, err
 	}
-	r := reader{source: src, file: file, trees: newTreeParser(text)}
+	r := reader{source: src, file: file, plain: plainReader{source: src}, trees: treeParser{text: text}, grammarOnly: grammarOnly}
 	defer r.trees.close()
 	for i := 0; i < len(r.tokens); {
 		i = r.readDeclaration(i, nil)
@@ -44,7 +48,10 @@ func Parse(path, text string) (*File, error) {
 type reader struct {
 	*source
 	file  *File
-	trees *treeParser
+	plain plainReader
+	trees treeParser
+	// grammarOnly leaves plain out, so that tests can compare the two.
+	grammarOnly bool
 	// tangledUntil is the end of the last head that ran into its neighbours. Up to there, indentation alone divides
 	// declarations, or each line of a long tangle would be parsed with all the rest again.
 	tangledUntil int
@@ -62,6 +69,14 @@ func (r *reader) readDeclaration(first int, parent *Decl) int {
 	e := r.extentAt(first, limit)
 	if r.at(first) == "pragma" {
 		return r.readPragma(e)
+	}
+	decl, directive := Decl{File: r.file, Parent: parent}, Import{}
+	if !r.grammarOnly && r.plain.readPlain(e, &decl, &directive) {
+		if decl.Kind == 0 {
+			r.file.Imports = append(r.file.Imports, directive)
+			return e.end
+		}
+		return r.add(new(decl), e)
 	}
 	head, broken := r.parseHead(e)
 	// Only a function with a body has modifiers. Without one, they are the type and name of the variable below.
@@ -84,8 +99,7 @@ func (r *reader) record(e extent, head *Node, broken bool, parent *Decl) int {
 		r.file.addImport(head)
 		return e.end
 	}
-	decl := &Decl{File: r.file, Parent: parent, Span: r.span(e.first, e.end), Broken: broken || !e.closed}
-	decl.Leading = r.commentsBefore(e.first)
+	decl := &Decl{File: r.file, Parent: parent, Broken: broken || !e.closed}
 	decl.readHead(head)
 	if broken {
 		r.salvage(decl, e)
@@ -93,10 +107,16 @@ func (r *reader) record(e extent, head *Node, broken bool, parent *Decl) int {
 	if decl.Kind == 0 {
 		return e.end
 	}
-	if parent == nil {
+	return r.add(decl, e)
+}
+
+// add takes a declaration whose head has been read, and returns the token after the whole of it.
+func (r *reader) add(decl *Decl, e extent) int {
+	decl.Span, decl.Leading = r.span(e.first, e.end), r.commentsBefore(e.first)
+	if decl.Parent == nil {
 		r.file.Decls = append(r.file.Decls, decl)
 	} else {
-		parent.Members = append(parent.Members, decl)
+		decl.Parent.Members = append(decl.Parent.Members, decl)
 	}
 	switch {
 	case e.hasBody() && r.shapeAt(e.first) == endsAtMembers:

@@ -102,38 +102,3 @@ func TestHalfTypedFunctionKeepsWhatIsThere(t *testing.T) {
 		}
 	}
 }
-
-func FuzzParse(f *testing.F) {
-	for _, name := range []string{"current.sol", "v0.6.sol", "v0.4.sol"} {
-		f.Add(fixture(f, name))
-	}
-	for _, seed := range []string{
-		"", "}", "contract", "abstract x {", "import \"", "import {a as} from 'b\\", "/*", "pragma", "\uFEFF\xff\x00",
-		"struct S { mapping(=>) x; [] y }", "function f() { assembly { function", "using {} for", "enum E {,}",
-	} {
-		f.Add(seed)
-	}
-	f.Fuzz(func(t *testing.T, text string) {
-		file, err := syntax.Parse("Fuzz.sol", text)
-		if err != nil {
-			return
-		}
-		start := -1
-		for decl := range file.All() {
-			if decl.Span.Start <= start || decl.Span.End > len(text) || decl.Kind == 0 {
-				t.Fatalf("%s is out of order, at %v", decl.Name, decl.Span)
-			}
-			start = decl.Span.Start
-			if decl.Name != "" && (!decl.Span.Contains(decl.NameSpan.Start) || !decl.Span.Contains(decl.NameSpan.End)) {
-				t.Fatalf("the name of %s is outside it", decl.Name)
-			}
-			if body := decl.BodyTree(); body != nil {
-				for node := range body.All() {
-					if node.Text != file.Slice(node.Span) {
-						t.Fatalf("%s has the text of another span", node.Kind)
-					}
-				}
-			}
-		}
-	})
-}

@@ -2,13 +2,16 @@ package syntax
 
 import (
 	"fmt"
+	"slices"
 	"strings"
+	"sync"
 )
 
 // source is a file's code tokens, with what it takes to find declarations among them in half-typed code.
 type source struct {
-	text   string
-	tokens []codeToken
+	text     string
+	tokens   []codeToken
+	comments []Comment
 	// surplus is the number of `{` less the number of `}`. Indentation may overrule braces only when it is not zero.
 	surplus int
 }
@@ -22,31 +25,55 @@ type codeToken struct {
 	endsBlocks bool // it starts a declaration, whatever block is still open
 }
 
-// newSource lexes a file, and records its comments in it.
-func newSource(file *File) (*source, error) {
-	s := &source{text: file.Text, tokens: make([]codeToken, 0, len(file.Text)/12)}
+// sources spares each file the cost of fresh memory for its tokens, which is more than that of finding them.
+var sources = sync.Pool{New: func() any { return new(source) }}
+
+func (s *source) release() {
+	clear(s.comments)
+	*s = source{tokens: s.tokens[:0], comments: s.comments[:0]}
+	sources.Put(s)
+}
+
+// lex reads a file's tokens, and records its comments in it.
+func (s *source) lex(file *File) error {
+	text := file.Text
+	s.text, s.tokens = text, slices.Grow(s.tokens, min(len(text)/8, MaxTokens))
 	var indent int32
-	opensLine, previousEnd := true, 0
-	for token := range scan(s.text, Span{0, len(s.text)}) {
-		gap := s.text[previousEnd:token.Span.Start]
-		if i := strings.LastIndexAny(gap, "\r\n"); i >= 0 {
-			opensLine, indent = true, int32(len(gap[i+1:])+3*strings.Count(gap[i+1:], "\t"))
-		}
-		previousEnd = token.Span.End
-		if token.Kind == TokenComment {
-			text := file.Slice(token.Span)
-			file.Comments = append(file.Comments, Comment{token.Span, text})
-			if text[1] == '*' && !strings.HasSuffix(text[2:], "*/") {
-				file.Errors = append(file.Errors, token.Span)
+	opensLine, inMargin := true, false
+	for at := len(text) - len(strings.TrimPrefix(text, byteOrderMark)); at < len(text); {
+		switch text[at] {
+		case '\n', '\r':
+			opensLine, inMargin, indent = true, true, 0
+			at++
+			continue
+		case ' ', '\t':
+			start := at
+			for at < len(text) && (text[at] == ' ' || text[at] == '\t') {
+				at++
+			}
+			if inMargin {
+				indent = int32(at - start + 3*strings.Count(text[start:at], "\t"))
 			}
 			continue
 		}
-		s.tokens = append(s.tokens, codeToken{
-			start: int32(token.Span.Start), end: int32(token.Span.End), indent: indent, kind: token.Kind, opensLine: opensLine,
-		})
-		opensLine = false
+		if len(s.tokens)+len(s.comments) == MaxTokens {
+			return ErrTooManyTokens
+		}
+		kind, length := firstToken(text[at:])
+		if kind == TokenComment {
+			comment := Comment{Span{at, at + length}, text[at : at+length]}
+			s.comments = append(s.comments, comment)
+			if comment.Text[1] == '*' && !strings.HasSuffix(comment.Text[2:], "*/") {
+				file.Errors = append(file.Errors, comment.Span)
+			}
+		} else {
+			s.tokens = append(s.tokens, codeToken{start: int32(at), end: int32(at + length), indent: indent, kind: kind, opensLine: opensLine})
+			opensLine = false
+		}
+		at, inMargin = at+length, false
 	}
-	return s, s.matchBraces()
+	file.Comments = append([]Comment(nil), s.comments...)
+	return s.matchBraces()
 }
 
 // at returns the text of token i, or "" when there is none.
@@ -69,11 +96,11 @@ func (s *source) matchBraces() error {
 	assembly := none // how many braces were open at `assembly`
 	assemblyToken, brackets := 0, 0
 	for i := range s.tokens {
-		switch s.at(i) {
-		case "{":
+		switch s.text[s.tokens[i].start] {
+		case '{':
 			s.surplus++
 			open = append(open, i)
-		case "}":
+		case '}':
 			s.surplus--
 			if n := len(open) - 1; n >= 0 {
 				s.tokens[open[n]].closer = int32(i)
@@ -82,17 +109,19 @@ func (s *source) matchBraces() error {
 			if len(open) <= assembly {
 				assembly = none
 			}
-		case "(", "[":
+		case '(', '[':
 			brackets++
-		case ")", "]":
+		case ')', ']':
 			brackets = max(brackets-1, 0)
-		case ";":
+		case ';':
 			brackets = 0
-		case "assembly":
-			if assembly == none {
+		default:
+			if s.tokens[i].kind != TokenWord {
+				continue
+			}
+			if assembly == none && s.at(i) == "assembly" {
 				assembly, assemblyToken = len(open), i
 			}
-		default:
 			if s.mustOpenDeclaration(i) && (assembly == none || s.leavesAssembly(i, assemblyToken)) {
 				s.tokens[i].endsBlocks = true
 				open, assembly, brackets = open[:0], none, 0

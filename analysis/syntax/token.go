@@ -55,10 +55,12 @@ func scan(text string, within Span) iter.Seq[Token] {
 
 func firstToken(s string) (TokenKind, int) {
 	switch c := s[0]; {
+	case c == '(' || c == ')' || c == ',' || c == ';':
+		return TokenPunct, 1
 	case isDigit(c), c == '.' && len(s) > 1 && isDigit(s[1]):
 		return TokenNumber, numberLength(s)
 	case isWordByte(c):
-		n := skip(s, 0, isWordByte)
+		n := wordLength(s)
 		if n < len(s) && isQuote(s[n]) && (s[:n] == "hex" || s[:n] == "unicode") {
 			length, _ := stringLength(s[n:])
 			return TokenString, n + length
@@ -96,28 +98,34 @@ func HasImport(text string) bool {
 func isDigit(c byte) bool { return '0' <= c && c <= '9' }
 func isQuote(c byte) bool { return c == '"' || c == '\'' }
 
-func isWordByte(c byte) bool {
-	return 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' || isDigit(c) || c == '_' || c == '$'
-}
+func isWordByte(c byte) bool { return wordBytes[c] }
 
-func skip(s string, from int, while func(byte) bool) int {
-	for from < len(s) && while(s[from]) {
-		from++
+var wordBytes = func() (table [256]bool) {
+	for _, c := range "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_$" {
+		table[c] = true
 	}
-	return from
+	return table
+}()
+
+func wordLength(s string) int {
+	n := 0
+	for n < len(s) && isWordByte(s[n]) {
+		n++
+	}
+	return n
 }
 
 func numberLength(s string) int {
-	n := skip(s, 0, isWordByte)
+	n := wordLength(s)
 	if strings.HasPrefix(s, "0x") {
 		return n
 	}
 	digitAfter := func(c byte) bool { return n+1 < len(s) && s[n] == c && isDigit(s[n+1]) }
 	if digitAfter('.') {
-		n = skip(s, n+1, isWordByte)
+		n += 1 + wordLength(s[n+1:])
 	}
 	if (s[n-1] == 'e' || s[n-1] == 'E') && digitAfter('-') {
-		n = skip(s, n+1, isWordByte)
+		n += 1 + wordLength(s[n+1:])
 	}
 	return n
 }

@@ -3,7 +3,6 @@ package syntax
 import (
 	"context"
 	"iter"
-	"strings"
 	"sync"
 	"time"
 
@@ -93,7 +92,7 @@ func (f *File) errorNode(span Span) *Node {
 func (f *File) cachedTree(span Span, build func(*treeParser) *Node) *Node {
 	tree, ok := f.trees.Load(span)
 	if !ok {
-		p := newTreeParser(f.Text)
+		p := &treeParser{text: f.Text}
 		defer p.close()
 		tree, _ = f.trees.LoadOrStore(span, build(p))
 	}
@@ -118,19 +117,17 @@ var (
 // No tree-sitter object leaves it, since those are not safe to share.
 type treeParser struct {
 	text    string
-	parser  *sitter.Parser
+	parser  *sitter.Parser // made on first need
 	input   []byte
 	origins []int32 // for each byte of input, its offset in text
 	tooDeep bool
 }
 
-func newTreeParser(text string) *treeParser {
-	p := &treeParser{text: text, parser: sitter.NewParser()}
-	p.parser.SetLanguage(language)
-	return p
+func (p *treeParser) close() {
+	if p.parser != nil {
+		p.parser.Close()
+	}
 }
-
-func (p *treeParser) close() { p.parser.Close() }
 
 func (p *treeParser) addSpan(span Span) {
 	for token := range scan(p.text, span) {
@@ -144,7 +141,7 @@ func (p *treeParser) add(token Token) {
 	spelling := p.text[token.Span.Start:token.Span.End]
 	if token.Kind == TokenString {
 		// The contents do not matter to the grammar, and need not be UTF-8.
-		if _, closed := stringLength(spelling[strings.IndexAny(spelling, `"'`):]); closed {
+		if isClosedString(spelling) {
 			spelling = `""`
 		} else {
 			spelling = "#"
@@ -172,6 +169,10 @@ func (p *treeParser) invent(tokens string) {
 // parse consumes what was added.
 func (p *treeParser) parse() *Node {
 	defer func() { p.input, p.origins, p.tooDeep = p.input[:0], p.origins[:0], false }()
+	if p.parser == nil {
+		p.parser = sitter.NewParser()
+		p.parser.SetLanguage(language)
+	}
 	// Valid code takes a hundredth of this. Only error recovery on a long run of nonsense can reach it.
 	patience := 5*time.Second + time.Duration(len(p.input))*20*time.Microsecond
 	p.parser.SetOperationLimit(int(patience.Microseconds()))
@@ -203,9 +204,31 @@ func (p *treeParser) copyNode(to *Node, from *sitter.Node, depth int) {
 	}
 	children := make([]Node, from.NamedChildCount())
 	to.Children = make([]*Node, len(children))
-	for i := range children {
+	for i, child := range namedChildren(from, len(children)) {
 		to.Children[i] = &children[i]
-		p.copyNode(&children[i], from.NamedChild(i), depth+1)
+		p.copyNode(&children[i], child, depth+1)
+	}
+}
+
+// namedChildren uses a cursor on a long list, since NamedChild counts from the start each time.
+func namedChildren(node *sitter.Node, count int) iter.Seq2[int, *sitter.Node] {
+	const short = 32
+	return func(yield func(int, *sitter.Node) bool) {
+		if count <= short {
+			for i := 0; i < count && yield(i, node.NamedChild(i)); i++ {
+			}
+			return
+		}
+		cursor := sitter.NewTreeCursor(node)
+		defer cursor.Close()
+		for i, more := 0, cursor.GoToFirstChild(); more; more = cursor.GoToNextSibling() {
+			if child := cursor.CurrentNode(); child.IsNamed() {
+				if !yield(i, child) {
+					return
+				}
+				i++
+			}
+		}
 	}
 }
 
