@@ -38,7 +38,7 @@ func (v *Verifier) grounding(s sentence) error {
 			singular := strings.TrimSuffix(word, "s")
 			found := strings.Contains(code, singular)
 			if word[0] <= '9' {
-				found = regexp.MustCompile(`(^|\D)` + word + `(\D|$)`).MatchString(code)
+				found = slices.Contains(strings.FieldsFunc(code, func(r rune) bool { return r < '0' || r > '9' }), word)
 			}
 			found = found || word == "eth" && slices.ContainsFunc(v.facts.Movements, func(m facts.Movement) bool { return m.ETH })
 			if !found && !common[word] && !slices.ContainsFunc(evidence[singular], func(sign string) bool { return strings.Contains(v.code, sign) }) {

@@ -1,13 +1,10 @@
 package verify
 
 import (
-	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
-	"solnotice/analysis/facts"
 	"solnotice/inference/english"
 	"solnotice/inference/tokens"
 )
@@ -62,35 +59,4 @@ func overlap(label []string, name string) (shared int, whole bool) {
 		}
 	}
 	return shared, len(words) > 0 && len(label) >= len(words) && slices.Equal(label[len(label)-len(words):], words)
-}
-
-// ownFunds rejects "of the contract's tokens" where nothing shows that they are the contract's and not the signer's.
-func (v *Verifier) ownFunds(s sentence) error {
-	fromContract := func(m facts.Movement) bool { return m.From.Kind == facts.This }
-	if contractsFunds.MatchString(s.text) && s.verb() != "return" && (v.decl.Body.Empty() ||
-		len(v.facts.Movements) > 0 && v.facts.Complete() && !v.callsOut() && !slices.ContainsFunc(v.facts.Movements, fromContract)) {
-		return errors.New("nothing shows that the funds are the contract's")
-	}
-	return nil
-}
-
-var contractsFunds = regexp.MustCompile("` of the contract's ")
-
-// caller rejects "the caller" where the code, all of it followed, does nothing with the caller but check who it is.
-func (v *Verifier) caller(s sentence) error {
-	f := v.facts
-	if !slices.Contains(s.words, "caller") || !f.Complete() {
-		return nil
-	}
-	uses := strings.Count(v.code, "msg . sender") + strings.Count(v.code, "msgsender") + strings.Count(v.code, "tx . origin") + strings.Count(v.code, "caller")
-	if slices.ContainsFunc(f.Guards, func(g facts.Guard) bool { return g.Kind == facts.CallerIs }) {
-		uses -= strings.Count(v.code, "require ( msg . sender ==")
-	}
-	isCaller := func(value facts.Value) bool { return value.Kind == facts.Caller }
-	if uses > 0 || slices.ContainsFunc(f.Writes, func(w facts.Write) bool { return isCaller(w.Value) || slices.ContainsFunc(w.Keys, isCaller) }) ||
-		slices.ContainsFunc(f.Movements, func(m facts.Movement) bool { return isCaller(m.From) || isCaller(m.To) }) ||
-		slices.ContainsFunc(f.Guards, func(g facts.Guard) bool { return g.Kind == facts.CallerIsParameter }) || strings.Contains(v.code, "delegatecall") {
-		return nil
-	}
-	return errors.New("the code does nothing with the caller")
 }

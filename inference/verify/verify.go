@@ -71,7 +71,7 @@ func (v *Verifier) Check(text string) error {
 			s.words[i] = strings.ToLower(word)
 		}
 	}
-	for _, check := range []func(sentence) error{v.safety, v.form, v.roles, v.labels, v.caller, v.ownFunds, v.direction, v.result, v.grounding} {
+	for _, check := range []func(sentence) error{v.safety, v.form, v.roles, v.labels, v.caller, v.callersFunds, v.ownFunds, v.direction, v.result, v.grounding} {
 		if err := check(s); err != nil {
 			return err
 		}

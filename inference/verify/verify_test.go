@@ -15,6 +15,7 @@ func TestEachCheckPassesATrueDraftAndRejectsAFalseOne(t *testing.T) {
 		raise  = "function bump(uint256 n) external { cap += n; } uint256 cap;"
 		setCap = "function setCap(uint256 id, uint256 n) external { caps[id] = n; } mapping(uint256 => uint256) caps;"
 		count  = "function holders() external view returns (uint256) { return 7; }"
+		ledger = "mapping(address => mapping(address => uint256)) allowed; function _mint(address, uint256) internal {} function _burn(address, uint256) internal {}"
 		paid   = "Sends `amount` ETH to `to`."
 	)
 	for _, c := range []struct{ code, true, false, reason string }{
@@ -57,6 +58,12 @@ func TestEachCheckPassesATrueDraftAndRejectsAFalseOne(t *testing.T) {
 		{"function toWOHM(uint256 n) external view virtual returns (uint256);", "Returns the wOHM value of `n` OHM.", "Returns the OHM value of `n` OHM.", "to itself"},
 		{"function approve(address s, uint256 n) external virtual;", "Lets `s` spend `n` of the caller's tokens.", "Lets `s` spend `n` of the contract's tokens.", "the contract's"},
 		{"function approve(address s) external virtual returns (bool);", "Approves `s`.", "Returns whether `s` is approved to spend.", "the function acts"},
+		{"function redeem(uint256 n, address to, address owner) external virtual;", "Redeems `n` shares of `owner`.", "Redeems `n` of the caller's shares.", "another account's"},
+		{pull, "Transfers `amount` of `token` from `payer`.", "Transfers `amount` of the caller's `token`.", "caller"},
+		{"function exit(uint256 n, address who) external { allowed[who][msg.sender] -= n; _burn(who, n); }" + ledger,
+			"Burns `n` tokens of `who`.", "Burns `n` of the caller's tokens.", "another account's"},
+		{"function buy(IERC20 t, uint256 n) external { t.transferFrom(msg.sender, address(this), n * 2); _mint(msg.sender, n); }" + ledger,
+			"Mints `n` shares to the caller.", "Deposits `n` of the caller's shares.", "what is minted"},
 		{count, "Returns the number of holders.", "Updates the holders.", "cannot change"},
 		{"function quit() external { revert(); }", "Always reverts.", "Ends the game.", "always reverts"},
 	} {
