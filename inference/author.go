@@ -8,12 +8,12 @@ import (
 	"solnotice/analysis/program"
 	"solnotice/analysis/syntax"
 	"solnotice/inference/english"
+	"solnotice/inference/retrieval"
 )
 
 const maxAuthorWords = 32
 
 var (
-	sentenceEnd = regexp.MustCompile(`[.!?]\s+([^a-z]|$)`)
 	// forDevelopers matches cross-references, markup, identifiers outside backticks, and talk about the code itself.
 	forDevelopers = regexp.MustCompile(`[{}\[\]<>*_:]|\w\(|\w\.\w|\b[a-z]{3,}[A-Z]|(?i)\b(overrid\w+|internal\w*|modifier|calldata|assembly|storage slot|todo|this function)\b`)
 )
@@ -24,11 +24,8 @@ func authorSentence(p *program.Program, decl *syntax.Decl) (string, bool) {
 	if len(tags) == 0 {
 		return "", false
 	}
-	text := strings.Join(strings.Fields(tags[0].Text), " ")
-	if end := sentenceEnd.FindStringIndex(text); end != nil {
-		text = text[:end[0]]
-	}
-	words := strings.Fields(strings.TrimSuffix(text, "."))
+	text, _ := retrieval.FirstSentence(tags[0].Text)
+	words := strings.Fields(text)
 	if len(words) < 3 || len(words) > maxAuthorWords || forDevelopers.MatchString(english.Backticked.ReplaceAllString(strings.Join(words, " "), "x")) {
 		return "", false
 	}

@@ -87,6 +87,13 @@ func TestADevForDevelopersIsNotOffered(t *testing.T) {
 	}
 }
 
+func TestAnAbbreviationDoesNotEndTheAuthorsSentence(t *testing.T) {
+	drafts := subjectOf(t, "/// @dev Sets the cap incl. `n` spare. More follows.\nfunction setCap(uint256 n) external virtual;").fromAuthor()
+	if len(drafts) != 1 || drafts[0].Summary != "Sets the cap incl. `n` spare." {
+		t.Errorf("got %v", drafts)
+	}
+}
+
 func TestTemplates(t *testing.T) {
 	for code, want := range map[string]string{
 		"function setBaseURI(string memory u) external { base = u; } string base;":                          "Sets the base URI to `u`.",
