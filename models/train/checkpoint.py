@@ -15,8 +15,8 @@ def save(path: Path, network: Network, run: dict[str, Any]) -> None:
     partial.replace(path)
 
 
-def load(path: Path) -> tuple[Network, dict[str, Any]]:
+def load(path: Path, dropout: float = 0.0) -> tuple[Network, dict[str, Any]]:
     stored = torch.load(path, map_location="cpu")
-    network = Network(Config(**stored["config"]))
+    network = Network(Config(**stored["config"] | {"dropout": dropout}))
     network.load_state_dict(stored["weights"])
     return network, stored["run"]

@@ -45,7 +45,7 @@ def arguments(argv: list[str] | None) -> argparse.Namespace:
 
 def first_network(args: argparse.Namespace, vocabulary: Vocabulary) -> Network:
     if args.start:
-        return checkpoint.load(args.start)[0]
+        return checkpoint.load(args.start, args.dropout)[0]
     if args.t5:
         return pretrained.load(args.t5, vocabulary, args.keep, args.dropout)
     return Network(Config(len(vocabulary.tokens), vocabulary.generated, dropout=args.dropout, **args.shape))
@@ -97,7 +97,7 @@ def main(argv: list[str] | None = None) -> None:
     path = args.out / "checkpoint.pt"
 
     run: dict[str, Any] = {"seconds": 0.0, "steps": 0, "epoch": 0, "group": 0, "examples": 0, "curve": []}
-    network, run = checkpoint.load(path) if path.exists() else (first_network(args, vocabulary), run)
+    network, run = checkpoint.load(path, args.dropout) if path.exists() else (first_network(args, vocabulary), run)
     optimizer = optimizer_for(network.to(args.device))
     if "optimizer" in run:
         optimizer.load_state_dict(run["optimizer"])
