@@ -5,7 +5,15 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"solnotice/inference/onnx"
 )
+
+// Auto is the device that its timings say will end the job first. Without timings it is the CPU.
+const Auto = "auto"
+
+// Devices lists the values of Options.Device. The first is the default.
+var Devices = slices.Concat([]string{Auto, onnx.CPU}, onnx.GPUs)
 
 func checkDevice(device string) error {
 	if device != "" && !slices.Contains(Devices, device) {
@@ -20,18 +28,16 @@ func (d *Drafter) UseDevice(device string) error {
 	if err := checkDevice(device); err != nil {
 		return err
 	}
-	e, device := d.engine, cmp.Or(device, d.options.Device)
+	e, device := d.engine, cmp.Or(device, d.options.Device, Auto)
 	e.inUse.RLock()
-	unchanged := e.options.Device == device
+	unchanged := e.device == device
 	e.inUse.RUnlock()
 	if unchanged {
 		return nil
 	}
 	e.inUse.Lock()
 	defer e.inUse.Unlock()
-	if e.network != nil {
-		e.network.Close()
-	}
-	e.network, e.options.Device = nil, device
+	e.unload()
+	e.device, e.gpuFailed = device, false
 	return nil
 }

@@ -56,6 +56,8 @@ func (d Draft) OriginName() string {
 type Options struct {
 	Generator string // one of Generators
 	Device    string // one of Devices
+	// SpareCore keeps all work of the model's off one core, for a language server's diagnostics.
+	SpareCore bool
 	// LLM is for ByLLM and DraftWithLLM. It must come from the user, never from a repository.
 	LLM llm.Settings
 	// Model replaces the embedded model, for evaluation.
@@ -67,6 +69,7 @@ type Status struct {
 	Model          string // name, size and hash of the embedded model
 	Library        string // path of the ONNX Runtime library
 	RuntimeVersion string
-	Device         string // the provider in use
-	Problem        error  // why drafting cannot work, and the cure; nil when it can
+	Device         string         // that single drafts run on
+	Providers      map[string]int // how many nodes of the graphs each execution provider ran there
+	Problem        error          // why drafting cannot work, and the cure; nil when it can
 }

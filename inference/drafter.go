@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
+	"sync/atomic"
 
 	"solnotice/analysis/program"
 	"solnotice/analysis/syntax"
@@ -17,11 +19,8 @@ import (
 	"solnotice/models"
 )
 
-// The values that Options takes. The first of each is the default.
-var (
-	Generators = []string{ByModel, ByRetrieval, ByLLM}
-	Devices    = onnx.Devices
-)
+// Generators lists the values of Options.Generator. The first is the default.
+var Generators = []string{ByModel, ByRetrieval, ByLLM}
 
 // Drafter drafts notices. It is safe for concurrent use.
 type Drafter struct {
@@ -40,7 +39,7 @@ func New(options Options) (*Drafter, error) {
 	if err := checkDevice(options.Device); err != nil {
 		return nil, err
 	}
-	e, err := newEngine(cmp.Or(options.Model, models.Shipped()), onnx.Options{Device: options.Device})
+	e, err := newEngine(cmp.Or(options.Model, models.Shipped()), cmp.Or(options.Device, Auto), options.SpareCore)
 	d := &Drafter{options: options, engine: e}
 	d.library = newLibrary(d.Embed)
 	if d.llm, d.llmProblem = llm.New(options.LLM); d.llmProblem != nil && options.Generator == ByLLM {
@@ -64,32 +63,39 @@ func (d *Drafter) draftLocally(ctx context.Context, p *program.Program, decls []
 	if err != nil {
 		return nil, err
 	}
+	inputs := make([]tokens.Input, len(decls))
+	var next atomic.Int64
+	err = inParallel(ctx, min(d.engine.cores(), len(decls)), func(ctx context.Context) error {
+		for i := int(next.Add(1)) - 1; i < len(decls) && ctx.Err() == nil; i = int(next.Add(1)) - 1 {
+			inputs[i], _ = features.Extract(p, decls[i])
+		}
+		return ctx.Err()
+	})
+	if err != nil {
+		return nil, err
+	}
+
 	drafts := make([][]Draft, len(decls))
+	var counting sync.Mutex
 	done := 0
-	finish := func(i int, input tokens.Input, sentences []beam.Hypothesis) {
-		drafts[i] = choose(newSubject(p, decls[i], vocabulary, input), sentences)
+	finish := func(i int, sentences []beam.Hypothesis) {
+		drafts[i] = choose(newSubject(p, decls[i], vocabulary, inputs[i]), sentences)
+		counting.Lock()
+		defer counting.Unlock()
 		if done++; progress != nil {
 			progress(done)
 		}
 	}
-
 	var functions []int
-	var inputs []tokens.Input
 	var queries []beam.Query
 	for i, decl := range decls {
-		if err := ctx.Err(); err != nil {
-			return nil, err
-		}
-		input, _ := features.Extract(p, decl)
 		if decl.Kind != syntax.Function { // the model knows functions only
-			finish(i, input, nil)
+			finish(i, nil)
 			continue
 		}
-		functions, inputs = append(functions, i), append(inputs, input)
-		queries = append(queries, beam.Query{Source: vocabulary.Source(input.Words)})
+		functions, queries = append(functions, i), append(queries, beam.Query{Source: vocabulary.Source(inputs[i].Words)})
 	}
-	err = d.engine.decode(ctx, queries, func(j int, sentences []beam.Hypothesis) { finish(functions[j], inputs[j], sentences) })
-	if err != nil {
+	if err := d.engine.decode(ctx, queries, func(j int, sentences []beam.Hypothesis) { finish(functions[j], sentences) }); err != nil {
 		return nil, err
 	}
 	return drafts, nil
@@ -113,23 +119,21 @@ func (d *Drafter) Status(ctx context.Context) Status {
 		return status
 	}
 	status.Model = fmt.Sprintf("%s, %.1fM parameters, %.1f MB, sha256 %.12s", manifest.Name, float64(manifest.Parameters)/1e6,
-		float64(len(model.Encoder)+len(model.Decoder))/1e6, manifest.SHA256["encoder.onnx"])
+		float64(len(model.Weights))/1e6, manifest.SHA256[models.WeightsFile])
 	if status.Library, status.Problem = onnx.Library(); status.Problem != nil {
 		return status
 	}
 	if status.RuntimeVersion, status.Problem = onnx.Start(); status.Problem != nil {
 		return status
 	}
-	status.Problem = d.engine.use(func(network *onnx.Network) error {
-		decoding, err := network.Encode(ctx, [][]int{{tokens.End}})
-		if err != nil {
+	status.Problem = d.engine.use(ctx, 1, func(network *onnx.Network) error {
+		if err := network.Try(ctx); err != nil {
 			return err
 		}
-		defer decoding.Close()
-		if _, _, err = decoding.Step(ctx, []int{tokens.Pad}, []int{0}); err == nil {
-			status.Device = network.Device
-		}
-		return err
+		status.Device = network.Device
+		// Drafting needs no folder for a profile, so the lack of one is no problem: the providers are then unknown.
+		status.Providers, _ = onnx.Providers(ctx, model, network.Device)
+		return nil
 	})
 	return status
 }

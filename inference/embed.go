@@ -2,7 +2,6 @@ package inference
 
 import (
 	"context"
-	"slices"
 
 	"solnotice/inference/onnx"
 )
@@ -13,27 +12,15 @@ func (d *Drafter) Embed(ctx context.Context, functions [][]string) ([][]float32,
 	if err != nil {
 		return nil, err
 	}
-	sources, order := make([][]int, len(functions)), make([]int, len(functions))
+	sources, vectors := make([][]int, len(functions)), make([][]float32, len(functions))
 	for i, words := range functions {
-		sources[i], order[i] = vocabulary.Source(words), i
+		sources[i] = vocabulary.Source(words)
 	}
-	slices.SortStableFunc(order, func(i, j int) int { return len(sources[i]) - len(sources[j]) })
-	vectors := make([][]float32, len(functions))
-	for batch := range slices.Chunk(order, batchSize) {
-		var alike [][]int
-		for _, i := range batch {
-			alike = append(alike, sources[i])
-		}
-		err := d.engine.use(func(network *onnx.Network) error {
-			embedded, err := network.Embed(ctx, alike)
-			for j, vector := range embedded {
-				vectors[batch[j]] = vector
-			}
-			return err
-		})
-		if err != nil {
-			return nil, err
-		}
+	err = inBatches(ctx, d.engine, sources, func(ctx context.Context, network *onnx.Network, batch [][]int, _ []int) ([][]float32, error) {
+		return network.Embed(ctx, batch)
+	}, func(i int, vector []float32) { vectors[i] = vector })
+	if err != nil {
+		return nil, err
 	}
 	return vectors, nil
 }

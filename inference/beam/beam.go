@@ -11,9 +11,14 @@ import (
 	"solnotice/inference/tokens"
 )
 
-// Decoder gives the chances of the next token for each beam. See onnx.Decoding.
+// Decoder gives the chances of the next token for each beam of a batch of sources.
 type Decoder interface {
+	// Step feeds each beam one token. Beams are in order of their source, the same number for each.
+	// parents says which of its source's beams of the last step each continues, and is all zeros at first.
+	// For each beam it returns the chance to generate each token and to copy each source position, valid until the next call.
 	Step(ctx context.Context, tokens, parents []int) (generate, copied []float32, err error)
+	// Keep narrows the batch to the sources at these places in it.
+	Keep(ctx context.Context, sources []int) error
 }
 
 // Hypothesis is a sentence, or the start of one.
@@ -32,29 +37,37 @@ type Query struct {
 
 // Search returns finished sentences for each query, likeliest first. It may find none for a query.
 func Search(ctx context.Context, decoder Decoder, queries []Query, width int) ([][]Hypothesis, error) {
-	searches := make([]search, len(queries))
+	searches := make([]*search, len(queries))
 	for i, query := range queries {
-		searches[i] = search{Query: query, width: width, live: []branch{{}}}
+		searches[i] = &search{Query: query, width: width, live: []branch{{}}}
 	}
-	fed, parents := make([]int, len(queries)), make([]int, len(queries))
+	batch := slices.Clone(searches)
+	fed, parents := make([]int, len(batch)), make([]int, len(batch))
 	for range tokens.MaxTarget {
 		generate, copied, err := decoder.Step(ctx, fed, parents)
 		if err != nil {
 			return nil, err
 		}
-		beams := len(fed) / len(queries)
-		fed, parents = make([]int, len(queries)*width), make([]int, len(queries)*width)
-		going := false
-		for i := range searches {
-			s := &searches[i]
-			s.advance(part(generate, i, len(queries)), part(copied, i, len(queries)), beams)
-			for j, b := range s.live {
-				fed[i*width+j], parents[i*width+j] = b.Tokens[len(b.Tokens)-1], i*beams+b.parent
-				going = true
+		var going []int
+		for i, s := range batch {
+			if s.advance(part(generate, i, len(batch)), part(copied, i, len(batch)), len(fed)/len(batch)); len(s.live) > 0 {
+				going = append(going, i)
 			}
 		}
-		if !going {
+		if len(going) == 0 {
 			break
+		}
+		if float64(len(going)) <= worthKeeping*float64(len(batch)) {
+			if err := decoder.Keep(ctx, going); err != nil {
+				return nil, err
+			}
+			batch = slices.DeleteFunc(batch, func(s *search) bool { return len(s.live) == 0 })
+		}
+		fed, parents = make([]int, len(batch)*width), make([]int, len(batch)*width)
+		for i, s := range batch {
+			for j, b := range s.live {
+				fed[i*width+j], parents[i*width+j] = b.Tokens[len(b.Tokens)-1], b.parent
+			}
 		}
 	}
 	results := make([][]Hypothesis, len(queries))
@@ -85,6 +98,8 @@ type search struct {
 const (
 	leastChance = 1e-3 // of a token worth trying
 	hopeless    = 5.0  // how far a branch's log probability may fall behind the best finished sentence's
+	// Dropping finished sources copies the state of the rest, so it waits until this share of the batch is left.
+	worthKeeping = 0.85
 )
 
 func (s *search) advance(generate, copied []float32, beams int) {

@@ -3,113 +3,113 @@ package onnx
 import (
 	"context"
 	"errors"
+	"math"
 	"slices"
 
-	ort "github.com/yalue/onnxruntime_go"
+	"solnotice/inference/beam"
 )
 
-// Decoding is the state of one batch: its encoded sources and the decoder's key/value cache.
+// Decoding is one batch under way. Its encoded sources and its key/value cache stay on the device:
+// only tokens go there, and only their successors' chances come back.
 type Decoding struct {
-	network              *Network
-	batch                int
-	memory, past, chance []ort.Value
+	network *Network
+	state   state
+	length  int // of the padded sources
+	entries int // in the cache, for each source
+	// paths lists, for each source and beam, the cache's entries that hold the beam's tokens.
+	paths            [][][]int
+	generate, copied []float32
 }
 
-func destroy(values []ort.Value) {
-	for _, value := range values {
-		if value != nil {
-			_ = value.Destroy() // it cannot fail on a live value
-		}
-	}
-}
-
-func integers(values []int, shape ...int64) (ort.Value, error) {
-	data := make([]int64, len(values))
-	for i, value := range values {
-		data[i] = int64(value)
-	}
-	tensor, err := ort.NewTensor(shape, data)
-	if err != nil {
-		return nil, err
-	}
-	return tensor, nil
-}
-
-// run stops the graph between two of its nodes when ctx ends.
-func run(ctx context.Context, session *ort.DynamicAdvancedSession, inputs []ort.Value, count int) ([]ort.Value, error) {
-	if err := ctx.Err(); err != nil {
-		return nil, err
-	}
-	options, err := ort.NewRunOptions()
-	if err != nil {
-		return nil, err
-	}
-	terminated := make(chan error, 1)
-	stop := context.AfterFunc(ctx, func() { terminated <- options.Terminate() })
-	outputs := make([]ort.Value, count)
-	err = session.RunWithOptions(inputs, outputs, options)
-	if !stop() {
-		<-terminated
-		err = ctx.Err()
-	}
-	if err = errors.Join(err, options.Destroy()); err != nil {
-		destroy(outputs)
-		return nil, err
-	}
-	return outputs, nil
-}
-
-// Encode reads a batch of sources. Close the result.
-func (n *Network) Encode(ctx context.Context, sources [][]int) (*Decoding, error) {
+func padded(sources [][]int) hosted[int32] {
 	length := 0
 	for _, source := range sources {
 		length = max(length, len(source))
 	}
-	padded := make([]int, len(sources)*length)
+	data := make([]int32, len(sources)*length)
 	for i, source := range sources {
-		copy(padded[i*length:], source)
+		copy(data[i*length:], narrow(source))
 	}
-	input, err := integers(padded, int64(len(sources)), int64(length))
-	if err != nil {
-		return nil, err
-	}
-	defer destroy([]ort.Value{input})
+	return hosted[int32]{"source", data, []int{len(sources), length}}
+}
 
-	config := n.Manifest.Config
-	d := &Decoding{network: n, batch: len(sources)}
-	if d.memory, err = run(ctx, n.encoder, []ort.Value{input}, 4+2*config.DecoderLayers); err != nil {
-		return nil, err
+func narrow(values []int) []int32 {
+	data := make([]int32, len(values))
+	for i, value := range values {
+		data[i] = int32(value)
 	}
-	heads, width := int64(config.Heads), int64(config.HeadWidth)
-	for _, shape := range slices.Repeat([]ort.Shape{{1, heads, width, 1}, {1, heads, 1, width}}, config.DecoderLayers) {
-		placeholder, err := ort.NewEmptyTensor[float32](shape)
-		if err != nil {
-			d.Close()
-			return nil, err
-		}
-		d.past = append(d.past, placeholder)
+	return data
+}
+
+// Encode reads a batch of sources. Close the result.
+func (n *Network) Encode(ctx context.Context, sources [][]int) (*Decoding, error) {
+	source := padded(sources)
+	// The encoder starts the cache with one entry, which is on no path.
+	d := &Decoding{network: n, state: state{}, length: source.shape[1], entries: 1, paths: slices.Repeat([][][]int{{nil}}, len(sources))}
+	if err := n.encoder.run(ctx, d.state, []hosted[int32]{source}); err != nil {
+		return nil, err
 	}
 	return d, nil
 }
 
-// Step feeds each beam one token. Beams are in order of their source, the same number for each.
-// parents names the beam of the last step that each continues, and is all zeros at first.
-// For each beam it returns the chance to generate each token and to copy each source position, valid until the next call.
+// Step implements beam.Decoder.
 func (d *Decoding) Step(ctx context.Context, tokens, parents []int) (generate, copied []float32, err error) {
-	fed, fedErr := integers(tokens, int64(d.batch), int64(len(tokens)/d.batch))
-	rows, rowsErr := integers(parents, int64(len(parents)))
-	defer destroy([]ort.Value{fed, rows})
-	if err := errors.Join(fedErr, rowsErr); err != nil {
-		return nil, nil, err
+	batch, beams, generated := len(d.paths), len(tokens)/len(d.paths), d.network.Manifest.Config.Generated
+	ages := d.extend(parents, beams)
+	d.generate = slices.Grow(d.generate[:0], len(tokens)*generated)[:len(tokens)*generated]
+	d.copied = slices.Grow(d.copied[:0], len(tokens)*d.length)[:len(tokens)*d.length]
+	err = d.network.decoder.run(ctx, d.state,
+		[]hosted[int32]{{"tokens", narrow(tokens), []int{batch, beams}}, {"ages", ages, []int{batch, beams, d.entries}}},
+		hosted[float32]{"generate", d.generate, []int{batch, beams, generated}},
+		hosted[float32]{"copy", d.copied, []int{batch, beams, d.length}})
+	if err == nil && slices.ContainsFunc(d.copied, func(chance float32) bool { return math.IsNaN(float64(chance)) }) {
+		err = errors.New("the decoder's results are not numbers")
 	}
-	outputs, err := run(ctx, d.network.decoder, slices.Concat([]ort.Value{fed, rows}, d.past, d.memory), 2+len(d.past))
-	if err != nil {
-		return nil, nil, err
+	return d.generate, d.copied, err
+}
+
+// extend gives each beam a new entry, and returns how many tokens ago each beam wrote each entry, or -1 if another did.
+func (d *Decoding) extend(parents []int, beams int) []int32 {
+	first := d.entries
+	d.entries += beams
+	ages := slices.Repeat([]int32{-1}, len(parents)*d.entries)
+	for i, before := range d.paths {
+		d.paths[i] = make([][]int, beams)
+		for j := range beams {
+			row := i*beams + j
+			path := append(slices.Clip(before[parents[row]]), first+j)
+			for at, entry := range path {
+				ages[row*d.entries+entry] = int32(len(path) - 1 - at)
+			}
+			d.paths[i][j] = path
+		}
 	}
-	destroy(slices.Concat(d.chance, d.past))
-	d.chance, d.past = outputs[:2], outputs[2:]
-	return outputs[0].(*ort.Tensor[float32]).GetData(), outputs[1].(*ort.Tensor[float32]).GetData(), nil
+	return ages
+}
+
+// Keep implements beam.Decoder.
+func (d *Decoding) Keep(ctx context.Context, sources []int) error {
+	paths := make([][][]int, len(sources))
+	for i, source := range sources {
+		paths[i] = d.paths[source]
+	}
+	d.paths = paths
+	return d.network.keeper.run(ctx, d.state, []hosted[int32]{{"kept", narrow(sources), []int{len(sources)}}})
 }
 
 // Close frees the state.
-func (d *Decoding) Close() { destroy(slices.Concat(d.memory, d.past, d.chance)) }
+func (d *Decoding) Close() { d.state.release() }
+
+// Search returns finished sentences for each query of one batch, likeliest first.
+func (n *Network) Search(ctx context.Context, queries []beam.Query, width int) ([][]beam.Hypothesis, error) {
+	sources := make([][]int, len(queries))
+	for i, query := range queries {
+		sources[i] = query.Source
+	}
+	decoding, err := n.Encode(ctx, sources)
+	if err != nil {
+		return nil, err
+	}
+	defer decoding.Close()
+	return beam.Search(ctx, decoding, queries, width)
+}

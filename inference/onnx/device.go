@@ -7,25 +7,19 @@ import (
 	ort "github.com/yalue/onnxruntime_go"
 )
 
-// Auto chooses a device and never fails for the lack of one.
-const Auto = "auto"
+// CPU is the device that is always there.
+const CPU = "cpu"
 
-// Devices lists the names that Options.Device takes.
-var Devices = []string{Auto, "cpu", "webgpu", "cuda", "coreml", "directml"}
+// GPUs lists the other devices.
+var GPUs = []string{"webgpu", "cuda", "coreml", "directml"}
 
-// resolve maps Auto to the CPU: the decoder's cache crosses to a GPU and back on every token,
-// and no GPU has been measured to make up for that.
-func resolve(device string) string {
-	if device == Auto || device == "" {
-		return "cpu"
-	}
-	return device
-}
+// ErrUnavailable is the error of a device that this machine or this runtime lacks.
+var ErrUnavailable = errors.New("is not available")
 
 func useDevice(options *ort.SessionOptions, device string) error {
 	var err error
 	switch device {
-	case "cpu":
+	case CPU:
 	case "webgpu":
 		err = options.AppendExecutionProvider("WebGPU", nil)
 	case "cuda":
@@ -36,13 +30,13 @@ func useDevice(options *ort.SessionOptions, device string) error {
 	case "coreml":
 		err = options.AppendExecutionProviderCoreMLV2(nil)
 	case "directml":
-		err = errors.Join(options.SetMemPattern(false), options.AppendExecutionProviderDirectML(0))
+		err = options.AppendExecutionProviderDirectML(0)
 	default:
 		return fmt.Errorf("unknown device %q", device)
 	}
 	if err != nil {
-		return fmt.Errorf("device %s is not available: use --device auto, or check its driver and that %s names a runtime built for it (%w)",
-			device, LibraryVariable, err)
+		return fmt.Errorf("device %s %w: use --device auto, or check its driver and that %s names a runtime built for it (%w)",
+			device, ErrUnavailable, LibraryVariable, err)
 	}
 	return nil
 }

@@ -1,24 +1,18 @@
 package onnx
 
-import (
-	"context"
-
-	ort "github.com/yalue/onnxruntime_go"
-)
+import "context"
 
 // Embed returns one vector for each source: the mean of the encoder's pointer keys over its tokens.
 func (n *Network) Embed(ctx context.Context, sources [][]int) ([][]float32, error) {
-	decoding, err := n.Encode(ctx, sources)
-	if err != nil {
+	input := padded(sources)
+	length, width := input.shape[1], n.Manifest.Config.Width/2
+	keys := hosted[float32]{"next_pointer_keys", make([]float32, len(input.data)*width), []int{len(sources), length, width}}
+	if err := n.encoder.run(ctx, nil, []hosted[int32]{input}, keys); err != nil {
 		return nil, err
 	}
-	defer decoding.Close()
-	keys := decoding.memory[1].(*ort.Tensor[float32])
-	data, shape := keys.GetData(), keys.GetShape()
-	length, width := int(shape[1]), int(shape[2])
 	vectors := make([][]float32, len(sources))
 	for i, source := range sources {
-		vectors[i] = MeanRow(data[i*length*width:][:len(source)*width], width)
+		vectors[i] = MeanRow(keys.data[i*length*width:][:len(source)*width], width)
 	}
 	return vectors, nil
 }

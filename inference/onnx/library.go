@@ -8,6 +8,7 @@ import (
 	"runtime"
 	"sync"
 
+	"github.com/Masterminds/semver/v3"
 	ort "github.com/yalue/onnxruntime_go"
 )
 
@@ -37,6 +38,9 @@ func Library() (string, error) {
 	return filepath.Join(filepath.Dir(binary), "..", "lib", "solnotice", name), nil
 }
 
+// apiVersion is the C API that the binding asks for. ONNX Runtime 1.N has the versions up to N.
+const apiVersion = 24
+
 var starting sync.Mutex
 
 // Start loads the runtime library, once for the process, and returns its version. A failure can be tried again.
@@ -46,7 +50,7 @@ func Start() (string, error) {
 	if ort.IsInitialized() {
 		return ort.GetVersion(), nil
 	}
-	const cure = "run `make build` in solnotice's source folder, or set " + LibraryVariable + " to an ONNX Runtime library, 1.24 or later"
+	cure := fmt.Sprintf("run `make build` in solnotice's source folder, or set %s to an ONNX Runtime library, 1.%d or later", LibraryVariable, apiVersion)
 	path, err := Library()
 	if err != nil {
 		return "", err
@@ -57,9 +61,13 @@ func Start() (string, error) {
 	if err := os.Setenv("ORT_DISABLE_TELEMETRY", "1"); err != nil {
 		return "", err
 	}
+	if version, err := semver.NewVersion(versionOf(path)); err == nil && version.Major() == 1 && version.Minor() < apiVersion {
+		return "", fmt.Errorf("ONNX Runtime %s at %s is too old: %s", version, path, cure)
+	}
 	ort.SetSharedLibraryPath(path)
 	if err := ort.InitializeEnvironment(ort.WithLogLevelFatal()); err != nil {
 		return "", fmt.Errorf("cannot load ONNX Runtime from %s (%w): %s", path, err, cure)
 	}
+	openAPI(path)
 	return ort.GetVersion(), ort.DisableTelemetry()
 }

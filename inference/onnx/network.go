@@ -1,10 +1,10 @@
 package onnx
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strconv"
 
@@ -15,26 +15,23 @@ import (
 
 // Options says where and how the network runs.
 type Options struct {
-	Device  string
-	Threads int    // for one matrix product; 0 chooses
+	Device  string // CPU, which is the default, or one of GPUs
 	Profile string // a folder that receives the runtime's profiles on Close
 }
 
-// maxThreads is where matrices this small stop gaining, and leaves a large machine to its user.
-const maxThreads = 4
-
-// Network is a loaded model. It is safe for concurrent use.
+// Network is a loaded model. On the CPU it is safe for concurrent use, and each call takes one core.
+// A GPU takes one call at a time.
 type Network struct {
 	Device   string
 	Manifest models.Manifest
 
-	encoder, decoder *ort.DynamicAdvancedSession
+	encoder, decoder, keeper *graph
 }
 
-func cacheNames(kind string, layers int) []string {
+func layered(prefix string, layers int) []string {
 	var names []string
 	for i := range layers {
-		names = append(names, kind+"_keys_"+strconv.Itoa(i), kind+"_values_"+strconv.Itoa(i))
+		names = append(names, prefix+"keys_"+strconv.Itoa(i), prefix+"values_"+strconv.Itoa(i))
 	}
 	return names
 }
@@ -48,48 +45,59 @@ func Load(model *models.Model, options Options) (*Network, error) {
 	if err != nil {
 		return nil, err
 	}
-	options.Device = resolve(options.Device)
-	n := &Network{Device: options.Device, Manifest: manifest}
-	layers := manifest.Config.DecoderLayers
-	memory := slices.Concat([]string{"mask", "pointer_keys"}, cacheNames("source", layers), []string{"source_ids", "source_rows"})
-	if n.encoder, err = session("encoder", model.Encoder, []string{"source"}, memory, options); err != nil {
-		return nil, err
+	n := &Network{Device: cmp.Or(options.Device, CPU), Manifest: manifest}
+	load := func(name string, onnx []byte, writes []string, otherOutputs int) (*graph, error) {
+		settings, err := ort.NewSessionOptions()
+		if err != nil {
+			return nil, err
+		}
+		defer func() { _ = settings.Destroy() }()
+		if err := errors.Join(configure(settings, options.Profile, name), useDevice(settings, n.Device)); err != nil {
+			return nil, err
+		}
+		g, err := loadGraph(onnx, model.Weights, writes, otherOutputs, settings)
+		if err != nil {
+			return nil, fmt.Errorf("cannot load the model's %s on device %s: %w", name, n.Device, err)
+		}
+		return g, nil
 	}
-	inputs := slices.Concat([]string{"tokens", "parents"}, cacheNames("past", layers), memory)
-	outputs := append([]string{"generate", "copy"}, cacheNames("present", layers)...)
-	if n.decoder, err = session("decoder", model.Decoder, inputs, outputs, options); err != nil {
-		return nil, errors.Join(err, n.encoder.Destroy())
+	graphs := model.GPU
+	if n.Device == CPU {
+		graphs = model.CPU
+	}
+	cache := layered("", manifest.Config.DecoderLayers)
+	all := slices.Concat([]string{"mask", "pointer_keys"}, layered("source_", manifest.Config.DecoderLayers), cache)
+	if n.encoder, err = load("encoder", graphs.Encoder, all, 0); err == nil {
+		if n.decoder, err = load("decoder", graphs.Decoder, cache, 2); err == nil {
+			n.keeper, err = load("keeper", model.Keeper, all, 0)
+		}
+	}
+	if err != nil {
+		n.Close()
+		return nil, err
 	}
 	return n, nil
 }
 
-func session(name string, graph []byte, inputs, outputs []string, options Options) (*ort.DynamicAdvancedSession, error) {
-	settings, err := ort.NewSessionOptions()
-	if err != nil {
-		return nil, err
-	}
-	defer func() { _ = settings.Destroy() }()
-	if options.Threads == 0 {
-		options.Threads = min(runtime.GOMAXPROCS(0), maxThreads)
-	}
-	err = errors.Join(
-		settings.SetIntraOpNumThreads(options.Threads),
+func configure(settings *ort.SessionOptions, profiles, name string) error {
+	err := errors.Join(
+		// A product takes some microseconds, less than waking a thread does. Batches run side by side instead.
+		settings.SetIntraOpNumThreads(1),
 		settings.SetMemPattern(false), // shapes never repeat, so the patterns would only pile up
-		settings.AddSessionConfigEntry("session.intra_op.allow_spinning", "0"),
-		useDevice(settings, options.Device),
+		// Without this, sums of bytes overflow on x86 processors that lack VNNI. It changes nothing on others.
+		settings.AddSessionConfigEntry("session.x64quantprecision", "1"),
 	)
-	if err == nil && options.Profile != "" {
-		err = settings.EnableProfiling(filepath.Join(options.Profile, name))
+	if err == nil && profiles != "" {
+		err = settings.EnableProfiling(filepath.Join(profiles, name))
 	}
-	if err != nil {
-		return nil, err
-	}
-	s, err := ort.NewDynamicAdvancedSessionWithONNXData(graph, inputs, outputs, settings)
-	if err != nil {
-		return nil, fmt.Errorf("cannot load the model's %s on device %s: %w", name, options.Device, err)
-	}
-	return s, nil
+	return err
 }
 
-// Close frees the network. No decoding may be under way.
-func (n *Network) Close() { _, _ = n.encoder.Destroy(), n.decoder.Destroy() }
+// Close frees the network. No decoding may be open.
+func (n *Network) Close() {
+	for _, g := range []*graph{n.encoder, n.decoder, n.keeper} {
+		if g != nil {
+			_ = g.session.Destroy() // it cannot fail on a live session
+		}
+	}
+}

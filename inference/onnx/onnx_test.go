@@ -155,8 +155,8 @@ func inChild(t *testing.T, environment ...string) bool {
 
 func TestADamagedModelNamesTheCure(t *testing.T) {
 	model := models.Shipped()
-	model.Decoder = model.Decoder[:1000]
-	if _, err := onnx.Load(model, onnx.Options{}); err == nil || !strings.Contains(err.Error(), "decoder.onnx is damaged: restore") {
+	model.Weights = model.Weights[:1000]
+	if _, err := onnx.Load(model, onnx.Options{}); err == nil || !strings.Contains(err.Error(), "weights.bin is damaged") {
 		t.Errorf("got %v", err)
 	}
 }

@@ -73,7 +73,7 @@ func TestWithNoAdapterWebGPUIsAnErrorAndAutoIsNot(t *testing.T) {
 	if _, err := onnx.Load(models.Shipped(), onnx.Options{Device: "webgpu"}); err == nil || !strings.Contains(err.Error(), "device webgpu is not available") {
 		t.Errorf("got %v", err)
 	}
-	network := load(t, models.Shipped(), onnx.Options{Device: onnx.Auto})
+	network := load(t, models.Shipped(), onnx.Options{})
 	defer network.Close()
 	if network.Device != "cpu" || len(search(t, network, 2, setter(t))[0]) == 0 {
 		t.Errorf("auto chose %s, or wrote nothing", network.Device)

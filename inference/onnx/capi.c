@@ -1,0 +1,102 @@
+#include "capi.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#ifdef _WIN32
+#include <windows.h>
+#define WEIGHTS_FILE L"weights.bin"
+#else
+#include <dlfcn.h>
+#define WEIGHTS_FILE "weights.bin"
+#endif
+
+// The C API is a table of functions that only ever grows, so a place in it holds for every later version.
+enum {
+  GetErrorMessage = 2,
+  AllocatorFree = 76,
+  GetAllocatorWithDefaultOptions = 78,
+  ReleaseStatus = 93,
+  ReleaseValue = 96,
+  RunWithBinding = 133,
+  BindInput = 136,
+  BindOutputToDevice = 138,
+  GetBoundOutputValues = 140,
+  AddExternalInitializersFromFilesInMemory = 279,
+  SessionGetMemoryInfoForOutputs = 381,
+};
+
+typedef struct {
+  void *const *(*table)(unsigned version);
+  const char *(*version)(void);
+} Base;
+
+static void *const *table;
+
+#define FUNCTION(result, name, ...) ((result(*)(__VA_ARGS__))table[name])
+
+// problem turns a status into its message.
+static char *problem(void *status) {
+  if (!status) return NULL;
+  char *message = strdup(FUNCTION(const char *, GetErrorMessage, void *)(status));
+  FUNCTION(void, ReleaseStatus, void *)(status);
+  return message;
+}
+
+static void *entry_point(const char *path) {
+#ifdef _WIN32
+  wchar_t wide[32768];
+  HMODULE library = MultiByteToWideChar(CP_UTF8, 0, path, -1, wide, 32768) ? LoadLibraryW(wide) : NULL;
+  return library ? (void *)GetProcAddress(library, "OrtGetApiBase") : NULL;
+#else
+  void *library = dlopen(path, RTLD_LAZY);
+  return library ? dlsym(library, "OrtGetApiBase") : NULL;
+#endif
+}
+
+const char *capi_version(const char *path) {
+  const Base *(*get_base)(void) = entry_point(path);
+  return get_base ? get_base()->version() : NULL;
+}
+
+void capi_open(const char *path, unsigned version) {
+  const Base *(*get_base)(void) = entry_point(path);
+  table = get_base()->table(version);
+}
+
+char *capi_share_weights(void *options, void *weights, size_t size) {
+  const void *name = WEIGHTS_FILE;
+  return problem(FUNCTION(void *, AddExternalInitializersFromFilesInMemory, void *, const void **, void **, size_t *, size_t)(
+      options, &name, &weights, &size, 1));
+}
+
+char *capi_output_places(void *session, void **places, size_t count) {
+  return problem(FUNCTION(void *, SessionGetMemoryInfoForOutputs, void *, void **, size_t)(session, places, count));
+}
+
+char *capi_bind_input(void *binding, const char *name, void *value) {
+  return problem(FUNCTION(void *, BindInput, void *, const char *, void *)(binding, name, value));
+}
+
+char *capi_bind_output(void *binding, const char *name, void *place) {
+  return problem(FUNCTION(void *, BindOutputToDevice, void *, const char *, void *)(binding, name, place));
+}
+
+char *capi_run(void *session, void *options, void *binding, void **kept, size_t count) {
+  void *allocator, **values;
+  size_t bound;
+  void *status = FUNCTION(void *, RunWithBinding, void *, void *, void *)(session, options, binding);
+  if (!status) status = FUNCTION(void *, GetAllocatorWithDefaultOptions, void **)(&allocator);
+  if (!status) status = FUNCTION(void *, GetBoundOutputValues, void *, void *, void ***, size_t *)(binding, allocator, &values, &bound);
+  if (status) return problem(status);
+  for (size_t i = 0; i < bound; i++) {
+    if (i < count) {
+      kept[i] = values[i];
+    } else {
+      capi_release(values[i]);
+    }
+  }
+  return problem(FUNCTION(void *, AllocatorFree, void *, void *)(allocator, values));
+}
+
+void capi_release(void *value) { FUNCTION(void, ReleaseValue, void *)(value); }

@@ -1,0 +1,14 @@
+// The few calls of ONNX Runtime's C API that its Go binding lacks. A `char *` result is NULL, or an error to free.
+#include <stddef.h>
+
+// Returns NULL if the file is no ONNX Runtime that this system can load.
+const char *capi_version(const char *path);
+// Takes a library that is known to have that version of the API. It comes before all the calls below.
+void capi_open(const char *path, unsigned version);
+char *capi_share_weights(void *options, void *weights, size_t size);
+char *capi_output_places(void *session, void **places, size_t count);
+char *capi_bind_input(void *binding, const char *name, void *value);
+char *capi_bind_output(void *binding, const char *name, void *place);
+// Hands over the outputs that were bound first.
+char *capi_run(void *session, void *options, void *binding, void **kept, size_t count);
+void capi_release(void *value);
