@@ -47,7 +47,7 @@ func Apply(text string, edits []Edit) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if !slices.Equal(codeTokens(text), codeTokens(edited)) {
+	if !sameCode(text, edited) {
 		return "", errors.New("the edit would change code, not only comments")
 	}
 	return edited, nil
@@ -75,12 +75,12 @@ func splice(text string, edits []Edit) (string, error) {
 	return out.String(), nil
 }
 
-func codeTokens(text string) []string {
-	var code []string
-	for _, token := range syntax.Tokens(text) {
-		if token.Kind != syntax.TokenComment {
-			code = append(code, text[token.Span.Start:token.Span.End])
-		}
-	}
-	return code
+func sameCode(a, b string) bool {
+	return slices.EqualFunc(codeTokens(a), codeTokens(b), func(x, y syntax.Token) bool {
+		return a[x.Span.Start:x.Span.End] == b[y.Span.Start:y.Span.End]
+	})
+}
+
+func codeTokens(text string) []syntax.Token {
+	return slices.DeleteFunc(syntax.Tokens(text), func(token syntax.Token) bool { return token.Kind == syntax.TokenComment })
 }
