@@ -19,9 +19,10 @@ const byteOrderMark = "\ufeff"
 // As the protocol requires, a line ends at LF, CRLF or a lone CR, and a position past the end of a line or of the text
 // means that end. A position inside a character or a CRLF means its start.
 type Mapper struct {
-	text  string
-	lines []int // where each line starts
-	wide  []wideChar
+	text     string
+	encoding protocol.PositionEncodingKind
+	lines    []int // where each line starts
+	wide     []wideChar
 }
 
 // wideChar is a character of more than one byte.
@@ -44,7 +45,7 @@ func ForFile(text string, encoding protocol.PositionEncodingKind) *Mapper {
 }
 
 func newMapper(text string, start int, encoding protocol.PositionEncodingKind) *Mapper {
-	m := &Mapper{text: text, lines: []int{start}}
+	m := &Mapper{text: text, encoding: encoding, lines: []int{start}}
 	surplus := 0
 	for i := start; i < len(text); {
 		c, size := text[i], 1
@@ -64,6 +65,9 @@ func newMapper(text string, start int, encoding protocol.PositionEncodingKind) *
 	}
 	return m
 }
+
+// Text returns the text that is mapped.
+func (m *Mapper) Text() string { return m.text }
 
 // Position converts a byte offset.
 func (m *Mapper) Position(offset int) protocol.Position {
