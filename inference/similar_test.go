@@ -60,8 +60,10 @@ func TestSimilarFollowsTheWorkspace(t *testing.T) {
 		{"///", "// solnotice: draft\n///", ""},
 		{"the caller's credit", "`owner`", ""}, // the verifier refuses it
 	} {
-		drafter.Index(files.Snapshot(map[string]string{bank: ""}), []string{root})
-		<-drafter.Index(files.Snapshot(map[string]string{bank: strings.Replace(documentedBank, step.old, step.new, 1)}), []string{root})
+		snapshot := files.Snapshot(map[string]string{bank: strings.Replace(documentedBank, step.old, step.new, 1)})
+		if err := drafter.IndexNow(t.Context(), snapshot, []string{root}, nil); err != nil {
+			t.Fatal(err)
+		}
 		if got := similar(0); got != step.want {
 			t.Errorf("with %q: got %q, want %q", step.new, got, step.want)
 		}

@@ -108,7 +108,7 @@ func mentionsWhatIsMissing(sentence string, source, target *syntax.Decl, sameWor
 	code := slices.DeleteFunc(lex(source.File, source.Span), func(token string) bool {
 		return slices.ContainsFunc(source.Params, func(p syntax.Param) bool { return p.Name == token })
 	})
-	said, named := stems(english.Backticked.ReplaceAllString(sentence, " ")), stems(source.Name)
+	said, named := stems(english.Backticked().ReplaceAllString(sentence, " ")), stems(source.Name)
 	return slices.ContainsFunc(only(stems(code...), stems(lex(target.File, target.Span)...)), func(word string) bool {
 		return said[word] && !unspecific[word] && (!sameWork || !named[word])
 	})

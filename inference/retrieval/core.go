@@ -1,7 +1,6 @@
 package retrieval
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -9,6 +8,7 @@ import (
 
 	"solnotice/analysis/syntax"
 	"solnotice/inference/tokens"
+	"solnotice/internal/lazy"
 )
 
 // core is a body without its checks and events, in which parameters and locals are numbered by their first use.
@@ -62,14 +62,14 @@ func coreOf(decl *syntax.Decl) core {
 func (c core) equals(other core) bool { return len(c.code) > 0 && slices.Equal(c.code, other.code) }
 
 // incidental matches what a body gains when a value is put in a local first.
-var incidental = regexp.MustCompile(`^([(){}\[\].,;=]|local .*|u?int\d+|address|bool|bytes\d*|memory|storage|unchecked)$`)
+var incidental = lazy.Pattern(`^([(){}\[\].,;=]|local .*|u?int\d+|address|bool|bytes\d*|memory|storage|unchecked)$`)
 
 // outline is a core's operators and literals, and each name where it first occurs. These can turn a meaning round
 // without showing in the effects.
 func (c core) outline() (outline []string) {
 	seen := map[string]bool{}
 	for _, token := range c.code {
-		if !seen[token] && !incidental.MatchString(token) {
+		if !seen[token] && !incidental().MatchString(token) {
 			outline, seen[token] = append(outline, token), strings.ContainsFunc(token, unicode.IsLetter)
 		}
 	}

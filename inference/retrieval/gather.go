@@ -2,7 +2,6 @@ package retrieval
 
 import (
 	"context"
-	"regexp"
 	"strings"
 
 	"solnotice/analysis/edit"
@@ -11,6 +10,7 @@ import (
 	"solnotice/analysis/rules"
 	"solnotice/analysis/syntax"
 	"solnotice/analysis/workspace"
+	"solnotice/internal/lazy"
 )
 
 // maxSummary is in bytes. A longer first sentence is no notice to learn from.
@@ -66,15 +66,15 @@ func entryOf(p *program.Program, decl *syntax.Decl, fallback func(*program.Progr
 }
 
 var (
-	sentenceEnd  = regexp.MustCompile(`[.!?]+( [^a-z]|$)`)
-	abbreviation = regexp.MustCompile(`\b(e\.g|i\.e|vs|incl)$`)
+	sentenceEnd  = lazy.Pattern(`[.!?]+( [^a-z]|$)`)
+	abbreviation = lazy.Pattern(`\b(e\.g|i\.e|vs|incl)$`)
 )
 
 // FirstSentence returns the first sentence of a text on one line, without its full stop, and whether it had one.
 func FirstSentence(text string) (sentence string, ended bool) {
 	text = strings.Join(strings.Fields(text), " ")
-	for _, end := range sentenceEnd.FindAllStringIndex(text, -1) {
-		if !abbreviation.MatchString(text[max(0, end[0]-len(" incl")):end[0]]) {
+	for _, end := range sentenceEnd().FindAllStringIndex(text, -1) {
+		if !abbreviation().MatchString(text[max(0, end[0]-len(" incl")):end[0]]) {
 			return text[:end[0]], true
 		}
 	}

@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"strings"
 
 	"solnotice/analysis/program"
 	"solnotice/analysis/syntax"
@@ -15,9 +14,6 @@ import (
 
 // Candidates is how many functions the first stage hands to the second.
 const Candidates = 10
-
-// chunkSize lets an embedder batch functions of one length, and a progress bar move.
-const chunkSize = 128
 
 // Function is a function and the program that it is part of.
 type Function struct {
@@ -50,15 +46,12 @@ type Entry struct {
 	Origin  *syntax.Decl // where it was written: the function, or a base whose parameter names it uses
 }
 
-// Embedder turns the words of each function into a vector. All have one length.
-type Embedder func(ctx context.Context, functions [][]string) ([][]float32, error)
-
 // Index is a searchable set of entries. It never changes, so it is safe for concurrent use.
 type Index struct {
-	embed     Embedder
+	embedder  *embedder
 	entries   []Entry
 	points    []*point // one for each entry
-	byWords   map[string]*point
+	byWords   map[key]*point
 	whitening *whitening
 	unfitted  int // the points that were added since the whitening was fitted
 }
@@ -66,17 +59,20 @@ type Index struct {
 type point struct{ raw, white []float32 }
 
 // NewIndex returns an empty index.
-func NewIndex(embed Embedder) *Index { return &Index{embed: embed} }
+func NewIndex(embed Embedder) *Index { return &Index{embedder: newEmbedder(embed)} }
 
 // With returns an index of the given entries alone. It embeds only those whose code x has not seen.
-// progress, if not nil, hears how many of those are done.
+// progress, if not nil, hears how many of those are done. If ctx ends, the next call goes on from there.
 func (x *Index) With(ctx context.Context, entries []Entry, progress func(done, total int)) (*Index, error) {
-	next := &Index{embed: x.embed, entries: entries, byWords: map[string]*point{}, whitening: x.whitening}
+	next := &Index{embedder: x.embedder, entries: entries, byWords: map[key]*point{}, whitening: x.whitening}
 	var distinct, added []*point
 	var unseen [][]string
 	for _, entry := range entries {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
 		words := entry.words()
-		key := strings.Join(words, " ")
+		key := keyOf(words)
 		if next.byWords[key] == nil {
 			p := &point{}
 			if old := x.byWords[key]; old != nil {
@@ -88,19 +84,12 @@ func (x *Index) With(ctx context.Context, entries []Entry, progress func(done, t
 		}
 		next.points = append(next.points, next.byWords[key])
 	}
-	done := 0
-	for chunk := range slices.Chunk(unseen, chunkSize) {
-		if progress != nil {
-			progress(done, len(unseen))
-		}
-		vectors, err := x.embed(ctx, chunk)
-		if err != nil {
-			return nil, err
-		}
-		for _, vector := range vectors {
-			added[done].raw = vector
-			done++
-		}
+	vectors, err := x.embedder.all(ctx, unseen, progress)
+	if err != nil {
+		return nil, err
+	}
+	for i, p := range added {
+		p.raw = vectors[i]
 	}
 	// An edit moves the statistics too little to pay for a new fit.
 	if next.unfitted = x.unfitted + len(added); next.unfitted > len(distinct)/5 && len(distinct) > 0 {
@@ -112,12 +101,13 @@ func (x *Index) With(ctx context.Context, entries []Entry, progress func(done, t
 		}
 		p.white = next.whitening.apply(p.raw)
 	}
+	x.embedder.forgetUnfinished()
 	return next, nil
 }
 
 // Unwhitened returns an index that compares the embeddings as they are, to measure what whitening is worth.
 func (x *Index) Unwhitened() *Index {
-	plain := &Index{embed: x.embed, entries: x.entries}
+	plain := &Index{embedder: x.embedder, entries: x.entries}
 	for _, p := range x.points {
 		plain.points = append(plain.points, &point{p.raw, plain.whitening.apply(p.raw)})
 	}
@@ -141,11 +131,11 @@ func (x *Index) Nearest(ctx context.Context, target Function) ([]Match, error) {
 	if len(x.entries) == 0 {
 		return nil, nil
 	}
-	vectors, err := x.embed(ctx, [][]string{target.words()})
+	raw, err := x.embedder.one(ctx, target.words())
 	if err != nil {
 		return nil, err
 	}
-	query := x.whitening.apply(vectors[0])
+	query := x.whitening.apply(raw)
 	var best []Match
 	for i, p := range x.points {
 		score := float64(dot(query, p.white))

@@ -21,6 +21,32 @@ func setter(t *testing.T, name string) Entry {
 	return documented(function(t, "function set"+name+"(uint256 n) external { the"+name+" = n; }"), "Sets "+name+".")
 }
 
+func TestAnInterruptedBuildGoesOnWhereItStopped(t *testing.T) {
+	var entries []Entry
+	for i := range 400 {
+		entries = append(entries, setter(t, string([]byte{'A', 'a' + byte(i/20), 'a' + byte(i%20)})))
+	}
+	var interrupt context.CancelFunc
+	embedded, attempts := 0, 0
+	index := NewIndex(func(ctx context.Context, functions [][]string) ([][]float32, error) {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		interrupt()
+		embedded += len(functions)
+		return slices.Repeat([][]float32{{1, 2}}, len(functions)), nil
+	})
+	for err := context.Canceled; err != nil && attempts <= len(entries); attempts++ {
+		var ctx context.Context
+		ctx, interrupt = context.WithCancel(t.Context())
+		_, err = index.With(ctx, entries, nil)
+		interrupt()
+	}
+	if embedded != len(entries) || attempts < 3 || attempts > len(entries) {
+		t.Errorf("%d attempts embedded %d functions, want each of %d once", attempts, embedded, len(entries))
+	}
+}
+
 func TestSearchFindsTheClosestAndEmbedsEachFunctionOnce(t *testing.T) {
 	var entries []Entry
 	for name := range strings.FieldsSeq("Fee Rate Cap Delay Price Bonus Limit Period Quorum Weight Supply Reward") {

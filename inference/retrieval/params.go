@@ -1,11 +1,11 @@
 package retrieval
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"solnotice/analysis/syntax"
+	"solnotice/internal/lazy"
 )
 
 // pairParams gives each parameter of source its counterpart in target, if it has one of its type: the one that the
@@ -33,19 +33,19 @@ func typeOf(decl *syntax.Decl, param syntax.Param) string {
 	if param.Type == nil {
 		return ""
 	}
-	return typeDetail.ReplaceAllString(decl.File.Slice(param.Type.Span), "")
+	return typeDetail().ReplaceAllString(decl.File.Slice(param.Type.Span), "")
 }
 
 var (
-	typeDetail = regexp.MustCompile(`\d+|\s|payable`)
-	mention    = regexp.MustCompile("`[^`]*`|[\\w$]+")
+	typeDetail = lazy.Pattern(`\d+|\s|payable`)
+	mention    = lazy.Pattern("`[^`]*`|[\\w$]+")
 )
 
 // renameParams respells each parameter that a sentence mentions, in backticks. Outside backticks only a name that
 // cannot be an English word counts. It reports whether all of them have a new name.
 func renameParams(sentence string, params []syntax.Param, rename func(i int) string) (renamed string, complete bool) {
 	complete = true
-	renamed = mention.ReplaceAllStringFunc(sentence, func(word string) string {
+	renamed = mention().ReplaceAllStringFunc(sentence, func(word string) string {
 		name := strings.Trim(word, "`")
 		i := slices.IndexFunc(params, func(p syntax.Param) bool { return p.Name == name && name != "" })
 		if i < 0 || name == word && !strings.Contains(name, "_") && name[1:] == strings.ToLower(name[1:]) {
