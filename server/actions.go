@@ -2,6 +2,7 @@ package server
 
 import (
 	"context"
+	"math"
 	"slices"
 	"strings"
 
@@ -35,37 +36,32 @@ func documentFileOffer(b *buffer, kind protocol.CodeActionKind) offer {
 }
 
 func (s *server) codeActions(ctx context.Context, v *view, params *protocol.CodeActionParams) (any, error) {
-	actions := []*protocol.CodeAction{}
 	b := v.find(params.TextDocument.URI)
 	if b == nil {
-		return actions, nil
+		return s.actions(b, nil), nil
 	}
-	snapshot := s.snapshot(v)
-	found, err := findings(snapshot, b.path)
-	if err != nil {
-		return actions, nil // its diagnostic says why
-	}
-
-	var offers []offer
-	only := params.Context.Only
+	r, only := s.read(v), params.Context.Only
+	found, _ := r.findings(b.path) // its diagnostic says why there are none
+	var here []*rules.Finding
 	if len(only) == 0 || asksFor(only, protocol.CodeActionKindQuickFix) {
-		offers = s.quickFixes(ctx, snapshot, b, findingsAt(found, b, params.Range))
+		here = findingsAt(found, b, params.Range)
 	}
+	if slices.ContainsFunc(here, needsDraft) {
+		defer s.lane.Claim()()
+	}
+	var answer any
+	var err error
 	if asksFor(only, documentFileKind) && slices.ContainsFunc(found, lacksNotice) {
-		offers = append(slices.DeleteFunc(offers, func(o offer) bool { return o.command.Command == documentFileCommand }), documentFileOffer(b, documentFileKind))
+		offers, _ := s.quickFixes(ctx, r.snapshot, b, here)
+		offers = slices.DeleteFunc(offers, func(o offer) bool { return o.command.Command == documentFileCommand })
+		answer, err = s.actions(b, append(offers, documentFileOffer(b, documentFileKind))), ctx.Err()
+	} else {
+		answer, err = s.menu(ctx, r, b, here)
 	}
-	for _, o := range offers {
-		if action, ok := s.action(b, o); ok {
-			actions = append(actions, action)
-		}
-	}
-	if err := ctx.Err(); err != nil {
+	if err != nil {
 		return nil, err
 	}
-	if s.view.Load().buffers[b.path] != b {
-		return nil, errTextChanged
-	}
-	return actions, nil
+	return s.unlessChanged(b, answer)
 }
 
 // asksFor reports whether a filter names a kind or one above it.
@@ -86,14 +82,15 @@ func needsDraft(finding *rules.Finding) bool {
 func findingsAt(found []rules.Finding, b *buffer, at protocol.Range) []*rules.Finding {
 	span := b.mapper.Span(at)
 	at = b.mapper.Range(span)
+	at.Start.Character, at.End.Character = 0, math.MaxUint32
+	lines := b.mapper.Span(at)
 	var touched, near []*rules.Finding
-	for i, finding := range found {
-		whole := extent(finding)
-		lines := b.mapper.Range(whole)
+	for i := range found {
+		whole := extent(&found[i])
 		switch {
 		case whole.Start <= span.End && span.Start <= whole.End:
 			touched = append(touched, &found[i])
-		case lines.Start.Line <= at.End.Line && at.Start.Line <= lines.End.Line:
+		case whole.Start <= lines.End && lines.Start <= whole.End:
 			near = append(near, &found[i])
 		}
 	}
@@ -101,7 +98,7 @@ func findingsAt(found []rules.Finding, b *buffer, at protocol.Range) []*rules.Fi
 }
 
 // extent widens a finding to its declaration, from the comments above it to its body.
-func extent(finding rules.Finding) syntax.Span {
+func extent(finding *rules.Finding) syntax.Span {
 	decl, span := finding.Decl, finding.Span
 	if decl == nil {
 		return span
@@ -116,7 +113,8 @@ func extent(finding rules.Finding) syntax.Span {
 }
 
 // quickFixes puts people's words before the model's. Only one declaration is drafted, however much is selected.
-func (s *server) quickFixes(ctx context.Context, snapshot *workspace.Snapshot, b *buffer, found []*rules.Finding) (offers []offer) {
+// They are not whole if drafting failed.
+func (s *server) quickFixes(ctx context.Context, snapshot *workspace.Snapshot, b *buffer, found []*rules.Finding) (offers []offer, whole bool) {
 	var lack *rules.Finding
 	if i := slices.IndexFunc(found, needsDraft); i >= 0 {
 		lack = found[i]
@@ -128,13 +126,14 @@ func (s *server) quickFixes(ctx context.Context, snapshot *workspace.Snapshot, b
 		offers = withFixes(offers, finding, document.Fixes(snapshot, *finding))
 	}
 	if lack == nil || !draftable(snapshot, lack.Decl) {
-		return offers
+		return offers, true
 	}
-	return append(offers, s.draftOffers(ctx, b, lack, subjectOf(snapshot, *lack))...)
+	drafted, whole := s.draftOffers(ctx, b, lack, subjectOf(snapshot, *lack))
+	return append(offers, drafted...), whole
 }
 
 // draftOffers ends with the slow actions. The LLM may serve even where the local model does not work.
-func (s *server) draftOffers(ctx context.Context, b *buffer, lack *rules.Finding, subject subject) (offers []offer) {
+func (s *server) draftOffers(ctx context.Context, b *buffer, lack *rules.Finding, subject subject) (offers []offer, whole bool) {
 	if fix, ok := s.similarFix(ctx, subject); ok {
 		offers = append(offers, quickFix(lack, fix))
 	}
@@ -149,7 +148,7 @@ func (s *server) draftOffers(ctx context.Context, b *buffer, lack *rules.Finding
 	if err == nil && lacksNotice(*lack) {
 		offers = append(offers, documentFileOffer(b, protocol.CodeActionKindQuickFix))
 	}
-	return offers
+	return offers, err == nil
 }
 
 // withFixes adds the fixes whose edits are not on offer yet.

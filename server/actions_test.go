@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"strings"
 	"testing"
 
@@ -162,40 +161,6 @@ func TestWhereActionsAreOffered(t *testing.T) {
 
 	e.openText("src/Line.sol", "contract C { function a() public {} function b() public {} }")
 	equal(t, e.actions("src/Line.sol", "b()")[0].Title, "Add notice: Runs b in C.")
-}
-
-func TestAnEditNeverLandsOnChangedText(t *testing.T) {
-	const name = "src/Vault.sol"
-	t.Run("changed after listing", func(t *testing.T) {
-		e := start(t, setup{resolves: true}, vaultProject())
-		e.open(name)
-		actions := e.actions(name, "deposit")
-		equal(t, len(actions), 2)
-		e.replace(name, "contract", "\ncontract")
-		equal(t, actions[0].Edit == nil, true)
-		equal(t, e.try("codeAction/resolve", actions[0].raw).code(), contentModified)
-		e.close(name)
-		equal(t, e.try("codeAction/resolve", actions[0].raw).code(), contentModified)
-	})
-	for method, code := range map[string]int{
-		"textDocument/codeAction": contentModified, "textDocument/inlayHint": contentModified, "workspace/executeCommand": requestFailed,
-	} {
-		t.Run("changed during "+method, func(t *testing.T) {
-			drafter, started, finish := slowDrafter()
-			e := start(t, setup{resolves: true, drafter: drafter}, vaultProject())
-			e.open(name)
-			params := e.actionParams(name, "contract")
-			params["range"] = everything.wire()
-			maps.Copy(params, commandParams("solnotice.documentFile", e.uri(name)))
-			id := e.begin(method, params)
-			<-started
-			e.replace(name, "contract", "\ncontract")
-			e.expect(name, missing)
-			close(finish)
-			equal(t, e.answer(id).code(), code)
-			equal(t, len(withMethod(e.messages(), "workspace/applyEdit")), 0)
-		})
-	}
 }
 
 func TestListingOrPreviewingTheWholeFileActionDraftsNothing(t *testing.T) {

@@ -3,6 +3,7 @@ package server
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -14,12 +15,13 @@ import (
 	"solnotice/analysis/edit"
 	"solnotice/analysis/syntax"
 	"solnotice/analysis/workspace"
+	"solnotice/server/position"
 )
 
-// mayEdit says why the editor must not be asked to change a file that it has not opened.
+// mayEdit says why the editor must not be asked to change a file.
 func (v *view) mayEdit(snapshot *workspace.Snapshot, path string) error {
-	if v.buffers[path] != nil {
-		return nil
+	if b := v.buffers[path]; b != nil {
+		return b.lost
 	}
 	if _, err := snapshot.Finder.EditTarget(path, nil); err != nil {
 		return err
@@ -37,14 +39,15 @@ func (s *server) applyChanges(ctx context.Context, label string, changes []docum
 	snapshot := s.snapshot(v)
 	var files []fileEdits
 	for _, change := range changes {
-		if file, err := snapshot.File(change.Path); err != nil || file.Text != change.Old {
+		b := v.buffers[change.Path]
+		if file, err := snapshot.File(change.Path); err != nil || file.Text != change.Old || b != nil && b.lost != nil {
 			return false, failed(change.Path + " changed in the meantime, so nothing was written: run the command again")
 		}
-		file := fileEdits{buffer: v.buffers[change.Path]}
+		file := fileEdits{buffer: b}
 		if file.buffer == nil {
 			// The editor will hide the byte order mark when it opens the file.
 			change.Old, change.New = strings.TrimPrefix(change.Old, "\ufeff"), strings.TrimPrefix(change.New, "\ufeff")
-			file.buffer, file.onDisk = buffer{uri: uri.File(change.Path)}.withText(change.Old, s.client.encoding), true
+			file.buffer, file.onDisk = buffer{uri: uri.File(change.Path), path: change.Path}.with(position.ForBuffer(change.Old, s.client.encoding)), true
 		}
 		for _, e := range udiff.Lines(change.Old, change.New) {
 			file.edits = append(file.edits, edit.Edit{Span: syntax.Span{Start: e.Start, End: e.End}, Text: e.New})
@@ -61,6 +64,10 @@ func (s *server) apply(ctx context.Context, label string, confirm bool, files ..
 	}
 	if err := ctx.Err(); err != nil {
 		return false, err
+	}
+	now := s.view.Load()
+	if slices.ContainsFunc(files, func(file fileEdits) bool { return !file.isCurrent(now) }) {
+		return false, failed("the text changed in the meantime, so nothing was written: run the command again")
 	}
 	var answer protocol.ApplyWorkspaceEditResult
 	err = s.conn.Call(ctx, protocol.MethodWorkspaceApplyEdit, &protocol.ApplyWorkspaceEditParams{Label: &label, Edit: *changes}, &answer)

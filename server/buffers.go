@@ -1,6 +1,8 @@
 package server
 
 import (
+	"context"
+	"errors"
 	"maps"
 	"strings"
 	"sync"
@@ -9,6 +11,7 @@ import (
 	"go.lsp.dev/uri"
 
 	"solnotice/server/position"
+	"solnotice/server/rpc"
 )
 
 // buffer is one version of an open document. It is immutable.
@@ -16,14 +19,17 @@ type buffer struct {
 	uri     uri.URI // as the editor spelled it, since some compare URIs as strings
 	path    string
 	version int32
-	text    string
-	mapper  *position.Mapper
-	digest  func() string
+	lost    error // why we lack the editor's text. If it is set, the fields below are not.
+
+	text   string
+	mapper *position.Mapper
+	digest func() string
+	edited protocol.Position // where it last changed
 }
 
-func (b buffer) withText(text string, encoding protocol.PositionEncodingKind) *buffer {
-	b.text, b.mapper = text, position.ForBuffer(text, encoding)
-	b.digest = sync.OnceValue(func() string { return digest([]byte(text)) })
+func (b buffer) with(mapper *position.Mapper) *buffer {
+	b.text, b.mapper, b.lost = mapper.Text(), mapper, nil
+	b.digest = sync.OnceValue(func() string { return digest([]byte(mapper.Text())) })
 	return &b
 }
 
@@ -42,21 +48,24 @@ func (b *buffer) lineBreak() string {
 // didOpenParams differs from the library's in that it keeps the spelling of the URI.
 type didOpenParams struct {
 	TextDocument struct {
-		URI        string `json:"uri"`
-		LanguageID string `json:"languageId"`
-		Version    int32  `json:"version"`
-		Text       string `json:"text"`
+		URI        string   `json:"uri"`
+		LanguageID string   `json:"languageId"`
+		Version    int32    `json:"version"`
+		Text       verbatim `json:"text"`
 	} `json:"textDocument"`
+}
+
+// isSolidity is false for "file://": Neovim calls every unnamed buffer that, and would put what we send there in a new one.
+func isSolidity(named uri.URI, language string) bool {
+	return named != "" && named != "file://" && (strings.EqualFold(language, "solidity") || strings.HasSuffix(string(named), ".sol"))
 }
 
 func (s *server) didOpen(params *didOpenParams) {
 	item := params.TextDocument
-	// Neovim calls every unnamed buffer "file://", and would put what we send there in a new one.
-	if item.URI == "" || item.URI == "file://" || !strings.EqualFold(item.LanguageID, "solidity") && !strings.HasSuffix(item.URI, ".sol") {
-		return
+	if named := uri.URI(item.URI); isSolidity(named, item.LanguageID) {
+		opened := buffer{uri: named, path: s.view.Load().pathFor(named), version: item.Version}
+		s.setBuffer(opened.path, opened.with(position.ForBuffer(string(item.Text), s.client.encoding)))
 	}
-	opened := buffer{uri: uri.URI(item.URI), path: s.view.Load().pathFor(uri.URI(item.URI)), version: item.Version}
-	s.setBuffer(opened.path, opened.withText(item.Text, s.client.encoding))
 }
 
 // didChangeParams differs from the library's in that a change with a bad range cannot pass for the whole text.
@@ -64,33 +73,58 @@ type didChangeParams struct {
 	TextDocument   protocol.VersionedTextDocumentIdentifier `json:"textDocument"`
 	ContentChanges []struct {
 		Range *protocol.Range `json:"range"`
-		Text  *string         `json:"text"`
+		Text  *verbatim       `json:"text"`
 	} `json:"contentChanges"`
 }
 
-func (s *server) didChange(params *didChangeParams) {
-	old := s.view.Load().find(params.TextDocument.URI)
-	if old == nil {
-		return
+func (p *didChangeParams) changes() (changes []position.Change, err error) {
+	if p.ContentChanges == nil {
+		return nil, errors.New("a change has no contentChanges")
 	}
-	b := new(*old)
-	b.version = params.TextDocument.Version
-	for _, change := range params.ContentChanges {
+	for _, change := range p.ContentChanges {
 		if change.Text == nil {
-			return
+			return nil, errors.New("a change has no text")
 		}
-		text := *change.Text
-		if change.Range != nil {
-			span := b.mapper.Span(*change.Range)
-			text = b.text[:span.Start] + text + b.text[span.End:]
-		}
-		b = b.withText(text, s.client.encoding)
+		changes = append(changes, position.Change{Range: change.Range, Text: string(*change.Text)})
 	}
-	s.setBuffer(b.path, b)
+	return changes, nil
+}
+
+func (s *server) didChange(_ context.Context, request *rpc.Request) (any, error) {
+	var params didChangeParams
+	var changes []position.Change
+	err := request.Decode(&params)
+	if err == nil {
+		changes, err = params.changes()
+	}
+	if err != nil {
+		s.textLost(request.Params, false, err)
+		return nil, err
+	}
+	if old := s.view.Load().lookUp(params.TextDocument.URI); old != nil {
+		s.setBuffer(old.path, old.changed(params.TextDocument.Version, changes, s.client.encoding))
+	}
+	return nil, nil
+}
+
+// changed returns a later version. A lost text stays lost, unless a change has the whole of it.
+func (b buffer) changed(version int32, changes []position.Change, encoding protocol.PositionEncodingKind) *buffer {
+	b.version = version
+	for _, change := range changes {
+		if change.Range != nil {
+			b.edited = change.Range.Start
+		} else if b.mapper == nil {
+			b.mapper = position.ForBuffer("", encoding) // whatever came before this change is replaced by it
+		}
+	}
+	if b.mapper == nil {
+		return &b
+	}
+	return b.with(b.mapper.Changed(changes))
 }
 
 func (s *server) didClose(params *protocol.DidCloseTextDocumentParams) {
-	if b := s.view.Load().find(params.TextDocument.URI); b != nil {
+	if b := s.view.Load().lookUp(params.TextDocument.URI); b != nil {
 		s.setBuffer(b.path, nil)
 		s.diskChanged() // the saved text is back in force
 	}

@@ -33,7 +33,7 @@ func (s *server) documentFile(ctx context.Context, v *view, given arguments, rep
 	}
 	b := v.find(uri.URI(named))
 	if named == "" && len(v.buffers) == 1 {
-		b = slices.Collect(maps.Values(v.buffers))[0]
+		b = v.find(slices.Collect(maps.Values(v.buffers))[0].uri)
 	}
 	if b == nil {
 		return nil, failed("name an open Solidity file to document")

@@ -3,12 +3,20 @@ package server
 import (
 	"context"
 	"slices"
+	"time"
 
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 	"go.uber.org/zap"
 
 	"solnotice/server/location"
+)
+
+const (
+	// askPatience is how long an unanswered request to the editor holds back the next of its kind.
+	askPatience = 10 * time.Second
+	// maxTold is how many problems are remembered as shown.
+	maxTold = 4096
 )
 
 // client is what the editor can do.
@@ -31,6 +39,7 @@ type client struct {
 
 // initializeParams holds only what the server uses, so that a capability it has no use for cannot fail initialize.
 type initializeParams struct {
+	ProcessID        int32                      `json:"processId"`
 	RootURI          uri.URI                    `json:"rootUri"`
 	WorkspaceFolders []protocol.WorkspaceFolder `json:"workspaceFolders"`
 	Options          protocol.LSPAny            `json:"initializationOptions"`
@@ -121,9 +130,11 @@ func folderPaths(folders []protocol.WorkspaceFolder) (paths []string) {
 
 // ask sends the editor a request whose answer is of no use, without waiting for it.
 func (s *server) ask(method string, params any) {
-	s.background.Go(func() {
-		if err := s.conn.Call(s.ctx, method, params, nil); err != nil && s.ctx.Err() == nil {
-			s.log.Warn("the editor refused a request", zap.String("method", method), zap.Error(err))
+	s.errand(method, func() {
+		ctx, cancel := context.WithTimeout(s.ctx, askPatience)
+		defer cancel()
+		if err := s.conn.Call(ctx, method, params, nil); err != nil && s.ctx.Err() == nil {
+			s.log.Warn("the editor did not accept a request", zap.String("method", method), zap.Error(err))
 		}
 	})
 }
@@ -134,7 +145,7 @@ func (s *server) show(ctx context.Context, kind protocol.MessageType, message st
 
 // tellOnce shows a problem the first time that it comes up.
 func (s *server) tellOnce(problem string) {
-	if _, told := s.told.LoadOrStore(problem, true); !told {
+	if told, _ := s.told.ContainsOrAdd(problem, struct{}{}); !told {
 		s.show(s.ctx, protocol.MessageTypeError, problem)
 	}
 }

@@ -34,7 +34,14 @@ func findings(snapshot *workspace.Snapshot, path string) ([]rules.Finding, error
 func (s *server) diagnose(v *view, snapshot *workspace.Snapshot, path string) []protocol.Diagnostic {
 	var found []rules.Finding
 	err := rpc.Guard(s.log, func() (err error) {
-		found, err = findings(snapshot, path)
+		switch b := v.buffers[path]; {
+		case b != nil && b.lost != nil:
+			err = b.lost
+		case b != nil && snapshot == s.read(v).snapshot:
+			found, err = v.reading.findings(path)
+		default:
+			found, err = findings(snapshot, path)
+		}
 		return err
 	})
 	diagnostics := []protocol.Diagnostic{}

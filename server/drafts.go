@@ -20,7 +20,7 @@ func (s *server) draft(ctx context.Context, subject subject) ([]inference.Draft,
 
 // draftFixes returns a fix for each distinct draft, best first. Choosing one is its review, so it is not marked.
 func (s *server) draftFixes(ctx context.Context, subject subject) (fixes []edit.Fix, err error) {
-	drafts, err := s.draft(ctx, subject)
+	drafts, err := s.drafter.Draft(ctx, subject.program, subject.source)
 	for _, draft := range drafts {
 		fix, ok := s.fixFor(subject, confidence("Add notice", draft), draft)
 		if ok && len(fixes) < maxDrafts && !slices.ContainsFunc(fixes, func(other edit.Fix) bool { return slices.Equal(other.Edits, fix.Edits) }) {

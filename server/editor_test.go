@@ -8,6 +8,7 @@ import (
 	"io"
 	"net/url"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -102,6 +103,7 @@ type setup struct {
 	configuration                                 func() any // answers workspace/configuration
 	drafter                                       *fakeDrafter
 	realDrafter                                   server.Drafter // in place of drafter
+	process                                       *exec.Cmd      // in place of a server in this process
 }
 
 // editor drives a server over pipes.
@@ -135,7 +137,7 @@ func connect(t *testing.T, s setup, files testkit.Sources) *editor {
 	}
 	done := make(chan error)
 	go func() {
-		err := server.Serve(context.Background(), serverIn, serverOut, server.Options{Drafter: cmp.Or(s.realDrafter, server.Drafter(s.drafter)), Version: "1.2.3"})
+		err := s.serve(serverIn, serverOut)
 		_, _ = serverIn.Close(), serverOut.Close()
 		done <- err
 	}()
@@ -143,6 +145,14 @@ func connect(t *testing.T, s setup, files testkit.Sources) *editor {
 	go e.listen(in)
 	t.Cleanup(func() { _, _ = out.Close(), e.served() })
 	return e
+}
+
+func (s setup) serve(in io.Reader, out io.Writer) error {
+	if s.process != nil {
+		s.process.Stdin, s.process.Stdout = in, out
+		return s.process.Run()
+	}
+	return server.Serve(context.Background(), in, out, server.Options{Drafter: cmp.Or(s.realDrafter, server.Drafter(s.drafter)), Version: "1.2.3"})
 }
 
 func start(t *testing.T, s setup, files testkit.Sources) *editor {
@@ -207,7 +217,7 @@ func (e *editor) listen(in *io.PipeReader) {
 			m.Method = "unreadable: " + string(frame)
 		}
 		if m.Method != "" && m.ID != nil {
-			go e.send(object{"id": m.ID, "result": e.reply(m.Method)})
+			go func() { e.send(object{"id": m.ID, "result": e.reply(m.Method)}) }()
 		}
 		e.mu.Lock()
 		e.received = append(e.received, m)

@@ -3,6 +3,7 @@ package server
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 
 	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
@@ -25,6 +26,16 @@ type pendingEdit struct {
 	Edits  []edit.Edit `json:"edits"`
 }
 
+func (s *server) actions(b *buffer, offers []offer) []*protocol.CodeAction {
+	actions := []*protocol.CodeAction{}
+	for _, o := range offers {
+		if action, ok := s.action(b, o); ok {
+			actions = append(actions, action)
+		}
+	}
+	return actions
+}
+
 // action turns an offer into a code action, unless it turns out to have no sound edit.
 func (s *server) action(b *buffer, o offer) (*protocol.CodeAction, bool) {
 	action := &protocol.CodeAction{Title: inert(o.fix.Title), Kind: &o.kind, Command: o.command}
@@ -40,7 +51,7 @@ func (s *server) action(b *buffer, o offer) (*protocol.CodeAction, bool) {
 	if s.client.resolvesEdits {
 		// Strings and numbers always encode.
 		action.Data, _ = json.Marshal(pendingEdit{URI: string(b.uri), Digest: b.digest(), Edits: o.fix.Edits})
-		return action, true
+		return action, sendable(o.fix.Edits)
 	}
 	var err error
 	if action.Edit, err = s.workspaceEdit(false, fileEdits{buffer: b, edits: o.fix.Edits}); err != nil {
@@ -66,7 +77,15 @@ func (s *server) resolveAction(_ context.Context, v *view, action *protocol.Code
 	if action.Edit, err = s.workspaceEdit(false, fileEdits{buffer: b, edits: pending.Edits}); err != nil {
 		return nil, failed(err.Error())
 	}
-	return action, nil
+	return s.unlessChanged(b, action)
+}
+
+// unlessChanged is the last step of a request whose answer holds edits to a buffer.
+func (s *server) unlessChanged(b *buffer, answer any) (any, error) {
+	if s.view.Load().buffers[b.path] != b {
+		return nil, errTextChanged
+	}
+	return answer, nil
 }
 
 // failed makes an error that the editor shows to the user who asked.
@@ -81,6 +100,12 @@ type fileEdits struct {
 	edits  []edit.Edit
 }
 
+// isCurrent is false once the buffer has changed, or the file on disk has been opened.
+func (f fileEdits) isCurrent(v *view) bool {
+	open := v.buffers[f.buffer.path]
+	return open == f.buffer || f.onDisk && open == nil
+}
+
 // workspaceEdit refuses edits that would change anything but comments. With confirm, an editor that can shows them first.
 func (s *server) workspaceEdit(confirm bool, files ...fileEdits) (*protocol.WorkspaceEdit, error) {
 	plain, versioned := &protocol.WorkspaceEdit{Changes: map[uri.URI][]protocol.TextEdit{}}, &protocol.WorkspaceEdit{}
@@ -93,6 +118,9 @@ func (s *server) workspaceEdit(confirm bool, files ...fileEdits) (*protocol.Work
 		b, change := file.buffer, &protocol.TextDocumentEdit{}
 		if _, err := edit.Apply(b.text, file.edits); err != nil {
 			return nil, err
+		}
+		if !sendable(file.edits) {
+			return nil, fmt.Errorf("%s: a line that would change is not UTF-8, so use `solnotice fix`", b.path)
 		}
 		if change.TextDocument.URI = b.uri; !file.onDisk {
 			change.TextDocument.Version = &b.version

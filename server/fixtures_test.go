@@ -83,10 +83,10 @@ func vaultProject() testkit.Sources {
 type fakeDrafter struct {
 	draft  func(ctx context.Context, decl *syntax.Decl) ([]inference.Draft, error)
 	llm    func(ctx context.Context) (inference.Draft, error)
+	index  func(ctx context.Context) error
 	device atomic.Value
 
 	retriever *inference.Drafter // finds look-alikes, if set
-	indexed   chan struct{}      // hears when its index has caught up
 }
 
 func (f *fakeDrafter) Draft(ctx context.Context, _ *program.Program, decl *syntax.Decl) ([]inference.Draft, error) {
@@ -118,13 +118,12 @@ func (f *fakeDrafter) UseDevice(device string) error {
 	return nil
 }
 
-func (f *fakeDrafter) Index(snapshot *workspace.Snapshot, paths []string) <-chan struct{} {
-	if f.retriever != nil {
-		<-f.retriever.Index(snapshot, paths)
-		select {
-		case f.indexed <- struct{}{}:
-		default:
-		}
+func (f *fakeDrafter) IndexNow(ctx context.Context, snapshot *workspace.Snapshot, paths []string, progress func(int, int)) error {
+	switch {
+	case f.index != nil:
+		return f.index(ctx)
+	case f.retriever != nil:
+		return f.retriever.IndexNow(ctx, snapshot, paths, progress)
 	}
 	return nil
 }

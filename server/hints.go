@@ -1,6 +1,7 @@
 package server
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -22,8 +23,8 @@ func (s *server) inlayHints(ctx context.Context, v *view, params *protocol.Inlay
 	if b == nil || !v.settings.InlayHints {
 		return hints, nil
 	}
-	snapshot, visible := s.snapshot(v), b.mapper.Span(params.Range)
-	found := slices.DeleteFunc(missingNotices(snapshot, b.path), func(f rules.Finding) bool { return !visible.Contains(hintOffset(f.Decl)) })
+	snapshot, visible := s.read(v).snapshot, b.mapper.Span(params.Range)
+	found := slices.DeleteFunc(s.read(v).missingNotices(b.path), func(f rules.Finding) bool { return !visible.Contains(hintOffset(f.Decl)) })
 	var all []edit.Edit
 	for _, subject := range subjectsOf(snapshot, found) {
 		fix, ok, err := s.hintFor(ctx, snapshot, subject)
@@ -34,7 +35,7 @@ func (s *server) inlayHints(ctx context.Context, v *view, params *protocol.Inlay
 		if s.view.Load().buffers[b.path] != b {
 			return nil, errTextChanged
 		}
-		if ok {
+		if ok && sendable(fix.Edits) {
 			all = append(all, fix.Edits...)
 			hints = append(hints, protocol.InlayHint{
 				Position:    b.mapper.Position(hintOffset(subject.decl)),
@@ -44,10 +45,10 @@ func (s *server) inlayHints(ctx context.Context, v *view, params *protocol.Inlay
 			})
 		}
 	}
-	if _, err := edit.Apply(b.text, all); err != nil {
-		return nil, err
+	if _, err := edit.Apply(b.text, all); err != nil || ctx.Err() != nil {
+		return nil, cmp.Or(err, ctx.Err())
 	}
-	return hints, ctx.Err()
+	return s.unlessChanged(b, hints)
 }
 
 // hintFor waits for the model only in an editor that cannot be told to ask again.

@@ -85,8 +85,10 @@ func TestOnlyWhatChangedIsDraftedAgain(t *testing.T) {
 	}}}, vaultProject())
 	e.openText(typingIn, "contract C {\nfunction a() public {}\nfunction hidden() internal {}\nfunction b() public { 1; }\n}")
 	equal(t, <-drafted+<-drafted, "ab")
-	e.replace(typingIn, " 1; ", " 2; ")
-	equal(t, <-drafted, "b")
+	// The edit starts in a, so that would come first.
+	e.change(typingIn, "", object{"range": e.rangeOf(typingIn, " 1; ").wire(), "text": " 2; } function c() public {"},
+		object{"range": e.rangeOf(typingIn, "function a").wire(), "text": "function a"})
+	equal(t, <-drafted+<-drafted, "bc")
 }
 
 func TestBackgroundDraftingMakesWayAndResumes(t *testing.T) {

@@ -1,6 +1,7 @@
 package server_test
 
 import (
+	"context"
 	"strings"
 	"testing"
 	"time"
@@ -22,7 +23,7 @@ func TestALookAlikeGivesAQuickFixThatFollowsTheDisk(t *testing.T) {
 	retriever, err := inference.New(inference.Options{})
 	must(t, err)
 	t.Cleanup(retriever.Close)
-	drafter := &fakeDrafter{retriever: retriever, indexed: make(chan struct{}, 1)}
+	drafter := &fakeDrafter{retriever: retriever}
 	files := vaultProject()
 	files["src/far/Bank.sol"] = contract("Bank", "/// @notice Withdraws ´amount´ to the caller.", "amount")
 	files["src/Safe.sol"] = contract("Safe", "", "sum")
@@ -34,7 +35,7 @@ func TestALookAlikeGivesAQuickFixThatFollowsTheDisk(t *testing.T) {
 		want := "Add notice from Bank.withdraw (Bank.sol:4): " + ticks(notice)
 		for deadline := time.After(patience); e.actions("src/Safe.sol", "withdraw")[0].Title != want; {
 			select {
-			case <-drafter.indexed:
+			case <-time.After(50 * time.Millisecond): // the protocol has no news of quick fixes
 			case <-deadline:
 				t.Fatalf("offered %q, not %q", titles(e.actions("src/Safe.sol", "withdraw")), want)
 			}
@@ -43,4 +44,21 @@ func TestALookAlikeGivesAQuickFixThatFollowsTheDisk(t *testing.T) {
 	offered("Withdraws ´sum´ to the caller.")
 	e.save("src/far/Bank.sol", contract("Bank", "/// @notice Pays ´amount´ out to the caller.", "amount"))
 	offered("Pays ´sum´ out to the caller.")
+}
+
+func TestIndexingMakesWayAndResumes(t *testing.T) {
+	const name = "src/Vault.sol"
+	events := make(chan string, 10)
+	e := start(t, setup{drafter: &fakeDrafter{index: func(ctx context.Context) error {
+		events <- "started"
+		<-ctx.Done()
+		events <- "stopped"
+		return ctx.Err()
+	}}}, vaultProject())
+	e.open(name)
+	equal(t, <-events, "started")
+	e.actions(name, "deposit")
+	equal(t, <-events+" "+<-events, "stopped started")
+	e.replace(name, "amount;", "")
+	equal(t, <-events, "stopped")
 }

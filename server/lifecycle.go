@@ -7,7 +7,9 @@ import (
 
 	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
+	"go.uber.org/zap"
 
+	"solnotice/server/process"
 	"solnotice/server/rpc"
 )
 
@@ -51,6 +53,7 @@ func (s *server) initialize(request *rpc.Request) (any, error) {
 		return nil, err
 	}
 	s.phase, s.client = serving, params.client()
+	s.followEditor(params.ProcessID)
 	var err error
 	if s.initialSettings, err = defaultSettings.with(params.Options); err != nil {
 		s.tellOnce(err.Error())
@@ -87,6 +90,13 @@ func (s *server) initialize(request *rpc.Request) (any, error) {
 		Capabilities: capabilities,
 		ServerInfo:   protocol.ServerInfo{Name: name, Version: protocol.NewOptional(s.version)},
 	}, nil
+}
+
+// followEditor ends the server with the editor's process, whose other children may keep the input open.
+func (s *server) followEditor(pid int32) {
+	if pid != 0 && !process.Watch(s.ctx, int(pid), func() { s.stop(ErrEditorGone) }) {
+		s.log.Info("the editor's process is not visible here, so only the end of the input will tell that it is gone", zap.Int32("processId", pid))
+	}
 }
 
 func (s *server) initialized(*unread) {

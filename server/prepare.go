@@ -2,15 +2,13 @@ package server
 
 import (
 	"context"
-	"slices"
+	"sync/atomic"
 	"time"
 
 	lru "github.com/hashicorp/golang-lru/v2"
 	"go.lsp.dev/protocol"
 	"go.uber.org/zap"
 
-	"solnotice/analysis/rules"
-	"solnotice/analysis/workspace"
 	"solnotice/inference"
 	"solnotice/server/idle"
 	"solnotice/server/rpc"
@@ -29,6 +27,7 @@ const (
 type preparer struct {
 	lane        idle.Lane
 	prepared    *lru.Cache[string, struct{}] // the fingerprints of sources that are quick to draft again
+	indexed     atomic.Int64                 // how often the index has been brought up to date
 	prepareWake chan struct{}
 }
 
@@ -54,9 +53,12 @@ func (s *server) startPass(ctx context.Context) context.CancelFunc {
 	ctx, abandon := context.WithCancel(ctx)
 	s.background.Go(func() {
 		v := s.view.Load()
-		for _, step := range []func(context.Context, *view) error{s.prepareAll, s.refreshIndex} {
-			if err := rpc.Guard(s.log, func() error { return step(ctx, v) }); err != nil && ctx.Err() == nil {
-				s.log.Warn("background work failed", zap.Error(err))
+		for _, step := range []func(context.Context, *view) error{s.prepareAll, s.refreshIndex, s.prepareMenus} {
+			if err := rpc.Guard(s.log, func() error { return step(ctx, v) }); err != nil {
+				if ctx.Err() == nil {
+					s.log.Warn("background work failed", zap.Error(err))
+				}
+				return
 			}
 		}
 	})
@@ -64,12 +66,12 @@ func (s *server) startPass(ctx context.Context) context.CancelFunc {
 }
 
 func (s *server) prepareAll(ctx context.Context, v *view) error {
-	snapshot := s.snapshot(v)
 	for _, path := range v.pushedPaths() {
-		if v.buffers[path] == nil {
+		b := v.buffers[path]
+		if b == nil || b.lost != nil {
 			continue
 		}
-		if err := s.prepareFile(ctx, snapshot, path); err != nil {
+		if err := s.prepareFile(ctx, s.read(v), b); err != nil {
 			s.draftingFailed(ctx, err)
 			return err
 		}
@@ -79,10 +81,10 @@ func (s *server) prepareAll(ctx context.Context, v *view) error {
 	return nil
 }
 
-func (s *server) prepareFile(ctx context.Context, snapshot *workspace.Snapshot, path string) error {
-	found := missingNotices(snapshot, path)
+func (s *server) prepareFile(ctx context.Context, r *reading, b *buffer) error {
+	found := b.nearestFirst(r.missingNotices(b.path))
 	drafted := 0
-	for _, subject := range subjectsOf(snapshot, found[:min(len(found), maxPrepared)]) {
+	for _, subject := range subjectsOf(r.snapshot, found[:min(len(found), maxPrepared)]) {
 		if s.isPrepared(subject) {
 			continue
 		}
@@ -111,11 +113,6 @@ func (s *server) prepare(ctx context.Context, subject subject) (drafts []inferen
 func (s *server) isPrepared(subject subject) bool {
 	_, ok := s.prepared.Get(fingerprint(subject.source))
 	return ok
-}
-
-func missingNotices(snapshot *workspace.Snapshot, path string) []rules.Finding {
-	found, _ := findings(snapshot, path) // its diagnostic says why there are none
-	return slices.DeleteFunc(found, func(f rules.Finding) bool { return !lacksNotice(f) })
 }
 
 func (s *server) refreshHints() {

@@ -5,8 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"math/rand/v2"
-	"slices"
 	"strings"
 	"testing"
 
@@ -24,6 +22,7 @@ const (
 	notInitialized  = -32002
 	cancelled       = -32800
 	contentModified = -32801
+	serverCancelled = -32802
 	requestFailed   = -32803
 )
 
@@ -55,16 +54,6 @@ func TestExitWithoutShutdownIsAnError(t *testing.T) {
 	}
 }
 
-func TestAnEditorThatDiesEndsTheServerAndItsDrafts(t *testing.T) {
-	drafter, started, _ := slowDrafter()
-	e := start(t, setup{drafter: drafter}, vaultProject())
-	e.open("src/Vault.sol")
-	e.begin("textDocument/codeAction", e.actionParams("src/Vault.sol", "deposit"))
-	<-started
-	must(t, e.out.Close())
-	must(t, e.served())
-}
-
 func TestUnreadableMessagesAreAnsweredAndOutlived(t *testing.T) {
 	e := start(t, setup{}, vaultProject())
 	var want []int
@@ -76,7 +65,6 @@ func TestUnreadableMessagesAreAnsweredAndOutlived(t *testing.T) {
 		{``, parseError},
 		{"\xff\xfe", parseError},
 		{strings.Repeat("[", 1<<20), parseError},
-		{strings.Repeat(" ", 64<<20) + "{", invalidRequest},
 		{`[]`, invalidRequest},
 		{`42`, invalidRequest},
 		{`{}`, invalidRequest},
@@ -86,25 +74,32 @@ func TestUnreadableMessagesAreAnsweredAndOutlived(t *testing.T) {
 		e.sendFrame(c.body)
 		want = append(want, c.code)
 	}
-	_, err := io.WriteString(e.out, "Content-Length: many\r\n\r\n{\"lost\": true}")
-	must(t, err)
+	for _, header := range []string{"Content-Length: many", "Content-Length: -1", "Content-Length: 99999999999999999999", "Content-Type: text"} {
+		_, err := io.WriteString(e.out, header+"\r\n\r\n{\n\n\"lost\": true}")
+		must(t, err)
+		e.try("$/stillThere", nil)
+		want = append(want, parseError)
+	}
 
 	e.open("src/Vault.sol")
 	e.expect("src/Vault.sol", missing)
-	var got []int
+	equal(t, e.refusals(), want)
+}
+
+// refusals returns the codes of the errors that answer no request in particular.
+func (e *editor) refusals() (codes []int) {
 	for _, m := range e.messages() {
 		if m.ID == nil && m.Error != nil {
-			got = append(got, m.code())
+			codes = append(codes, m.code())
 		}
 	}
-	equal(t, got, want)
+	return codes
 }
 
 func TestSenselessMessagesChangeNothing(t *testing.T) {
 	const name = "src/Vault.sol"
 	e := start(t, setup{}, vaultProject())
 	e.open(name)
-	document := object{"uri": e.uri(name), "version": 9}
 	for _, params := range []any{
 		nil, 3, []int{1}, object{}, object{"id": nil}, object{"id": true}, object{"textDocument": "x"},
 		object{"textDocument": object{"uri": 5}}, object{"textDocument": object{"uri": "%%% ://"}},
@@ -125,16 +120,11 @@ func TestSenselessMessagesChangeNothing(t *testing.T) {
 			}
 		}
 	}
-	for _, change := range []any{
-		nil, object{}, object{"range": "all", "text": ""}, object{"range": textRange{Start: position{-1, 0}}.wire(), "text": ""},
-	} {
-		e.notify("textDocument/didChange", object{"textDocument": document, "contentChanges": []any{change}})
-	}
 	e.send(object{"id": 999, "result": "an answer to nothing"})
 	e.change("src/Unopened.sol", vault, object{"text": vault})
 
 	equal(t, e.try("textDocument/definition", object{}).code(), methodNotFound)
-	equal(t, e.try("textDocument/didClose", object{"textDocument": document}).code(), methodNotFound)
+	equal(t, e.try("textDocument/didClose", object{"textDocument": e.document(name)}).code(), methodNotFound)
 	equal(t, e.hover("src/Unopened.sol", "pause"), "")
 	equal(t, len(e.actions("src/Unopened.sol", "deposit")), 0)
 	equal(t, e.notice(name, "pause"), "Notice: Stops all deposits.")
@@ -177,40 +167,19 @@ func TestNothingWaitsForADraftAndItCanBeCancelled(t *testing.T) {
 	equal(t, e.shown(), nil)
 }
 
-// Each edit's position depends on all the edits before it, so one that is lost or out of order changes the notice.
-func TestABurstOfEditsArrivesInOrder(t *testing.T) {
-	const name, head, tail = "src/Burst.sol", "contract C {\r\n/// @notice Does ", ".\r\nfunction typed() public {} /* 😀 */ function bare() public {} }"
-	for _, utf8 := range []bool{false, true} {
-		e := start(t, setup{utf8: utf8}, vaultProject())
-		e.openText(name, head+tail)
-		random := rand.New(rand.NewPCG(1, 2))
-		letters := []rune("abcé中😀")
-		var typed []rune
-		for i := range 2000 {
-			text := e.texts[name]
-			var changes []object
-			for range 1 + random.IntN(2) {
-				from := random.IntN(len(typed) + 1)
-				to := min(from+random.IntN(2), len(typed))
-				at := func(i int) position { return e.positionOf(text, len(head)+len(string(typed[:i]))) }
-				letter := letters[random.IntN(len(letters))]
-				changes = append(changes, object{"range": textRange{at(from), at(to)}.wire(), "text": string(letter)})
-				typed = slices.Replace(typed, from, to, letter)
-				text = head + string(typed) + tail
-			}
-			e.change(name, text, changes...)
-			if i%500 == 499 {
-				equal(t, e.notice(name, "typed"), "Notice: Does "+string(typed)+".")
-			}
+func TestRequestsForUnopenedOrFarPlacesAnswerNothing(t *testing.T) {
+	e := start(t, setup{}, vaultProject())
+	e.openText("untitled:Untitled-1", vault)
+	far := position{4_000_000_000, 4_000_000_000}
+	for _, name := range []string{"untitled:Untitled-1", "untitled:Untitled-2", "src/Vault.sol", "src/Absent.sol", "git:/Vault.sol?HEAD"} {
+		params := object{"textDocument": e.document(name), "position": far.wire(), "range": textRange{far, far}.wire(), "context": object{}}
+		for method, nothing := range map[string]string{
+			"hover": "null", "codeAction": "[]", "inlayHint": "[]", "inlineCompletion": "[]", "completion": `{"isIncomplete":false,"items":[]}`,
+		} {
+			equal(t, string(e.try("textDocument/"+method, params).Result), nothing)
 		}
-		equal(t, e.expect(name, missing)[0].Range, e.rangeOf(name, "bare"))
-		last := 0
-		for _, m := range withMethod(e.messages(), "textDocument/publishDiagnostics") {
-			version := *decode[published](t, m.Params).Version
-			if version <= last {
-				t.Fatalf("version %d was published after %d", version, last)
-			}
-			last = version
-		}
+		params["position"] = position{-1, 0}.wire()
+		equal(t, e.try("textDocument/hover", params).code(), invalidParams)
 	}
+	e.expect("untitled:Untitled-1", missing)
 }

@@ -77,7 +77,7 @@ func (s *server) publishAll(ctx context.Context, outdated func() bool) error {
 		}
 	}
 
-	snapshot := s.snapshot(v)
+	snapshot := s.read(v).snapshot
 	paths := v.pushedPaths()
 	for _, path := range paths {
 		next := publication{uri: uri.File(path), buffer: v.buffers[path], diagnostics: s.diagnose(v, snapshot, path)}

@@ -11,6 +11,7 @@ import (
 	"errors"
 	"io"
 	"sync"
+	"time"
 
 	lru "github.com/hashicorp/golang-lru/v2"
 	"go.lsp.dev/jsonrpc2"
@@ -36,7 +37,7 @@ type Drafter interface {
 	Continue(ctx context.Context, p *program.Program, decl *syntax.Decl, typed string) ([]inference.Draft, error)
 	UseDevice(device string) error
 
-	Index(snapshot *workspace.Snapshot, paths []string) <-chan struct{}
+	IndexNow(ctx context.Context, snapshot *workspace.Snapshot, paths []string, progress func(done, total int)) error
 	Similar(ctx context.Context, p *program.Program, decl *syntax.Decl) (inference.Draft, bool)
 
 	// LLMModel is "" unless the user has set one up. DraftWithLLM is the only method that sends anything anywhere.
@@ -51,38 +52,58 @@ type Options struct {
 	Version string
 }
 
-// ErrNoShutdown means that the editor sent exit without shutdown, for which the protocol asks for exit status 1.
-var ErrNoShutdown = errors.New("the editor sent exit without shutdown")
+// The ends for which the protocol asks for exit status 1.
+var (
+	ErrNoShutdown = errors.New("the editor sent exit without shutdown")
+	ErrEditorGone = errors.New("the editor's process has ended")
+)
 
-// Serve answers one editor until it sends exit, in ends, or ctx is done. When it returns, the drafter is no longer in use.
+// windDown is how long Serve waits for its work to stop. A write to a full pipe that nobody reads never does.
+const windDown = 2 * time.Second
+
+// Serve answers one editor until it sends exit or dies, in ends, or ctx is done.
 func Serve(ctx context.Context, in io.Reader, out io.Writer, options Options) error {
 	ctx, stop := context.WithCancelCause(ctx)
 	log := cmp.Or(options.Logger, zap.NewNop())
 	s := &server{
 		ctx:       ctx,
 		stop:      stop,
-		conn:      rpc.New(in, out, log),
 		log:       log,
 		drafter:   options.Drafter,
 		version:   options.Version,
 		workspace: workspace.New(),
 		reference: sync.OnceValue(func() uri.URI { return writeReference(log) }),
 	}
+	s.conn = rpc.New(in, out, log, s.refused)
 	s.wake, s.diskWake, s.prepareWake = make(chan struct{}, 1), make(chan struct{}, 1), make(chan struct{}, 1)
-	s.published = map[string]publication{}
+	s.published, s.next = map[string]publication{}, map[string]func(){}
 	s.prepared, _ = lru.New[string, struct{}](maxPrepared) // fails only for a size below 1
-	s.view.Store(&view{})
+	s.told, _ = lru.New[string, struct{}](maxTold)
+	s.view.Store(&view{reading: &reading{}})
 	s.watcher = watch.New(s.diskChanged, log)
 	s.routes = s.newRoutes()
 
 	err := s.conn.Run(ctx, s.handle)
 	stop(nil)
-	s.background.Wait()
-	s.watcher.Close()
-	if cause := context.Cause(ctx); errors.Is(cause, ErrNoShutdown) {
+	s.awaitWork()
+	if cause := context.Cause(ctx); errors.Is(cause, ErrNoShutdown) || errors.Is(cause, ErrEditorGone) {
 		return cause
 	}
 	return err
+}
+
+func (s *server) awaitWork() {
+	stopped := make(chan struct{})
+	go func() {
+		s.conn.Wait()
+		s.background.Wait()
+		s.watcher.Close()
+		close(stopped)
+	}()
+	select {
+	case <-stopped:
+	case <-time.After(windDown):
+	}
 }
 
 type server struct {
@@ -111,7 +132,8 @@ type server struct {
 	preparer
 	tasks
 	configurer
-	told sync.Map // the problems that the user has been shown
+	errands
+	told *lru.Cache[string, struct{}] // the problems that the user has been shown
 }
 
 type route struct {
@@ -123,7 +145,7 @@ func (s *server) newRoutes() map[string]route {
 	return map[string]route{
 		protocol.MethodInitialized:                        notification(s.initialized),
 		protocol.MethodTextDocumentDidOpen:                notification(s.didOpen),
-		protocol.MethodTextDocumentDidChange:              notification(s.didChange),
+		protocol.MethodTextDocumentDidChange:              {handle: s.didChange},
 		protocol.MethodTextDocumentDidClose:               notification(s.didClose),
 		protocol.MethodTextDocumentDidSave:                notification(s.editorSawDiskChange),
 		protocol.MethodWorkspaceDidChangeWatchedFiles:     notification(s.editorSawDiskChange),
@@ -177,7 +199,9 @@ func call[P any](s *server, handle func(context.Context, *view, *P) (any, error)
 			return nil, err
 		}
 		v := s.view.Load()
-		request.Release()
+		if err := request.Release(); err != nil {
+			return nil, err
+		}
 		return handle(ctx, v, params)
 	}}
 }

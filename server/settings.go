@@ -3,7 +3,6 @@ package server
 import (
 	"encoding/json"
 	"fmt"
-	"sync"
 	"sync/atomic"
 
 	"go.lsp.dev/protocol"
@@ -24,7 +23,6 @@ var defaultSettings = settings{InlayHints: true, GhostText: true}
 type configurer struct {
 	initialSettings settings     // set by initialize
 	settingsNews    atomic.Int64 // how often the editor has sent settings or been asked for them
-	movingModel     sync.Mutex
 }
 
 // with returns the settings changed by a JSON object, which may hold them under the server's name.
@@ -59,7 +57,7 @@ func (s *server) didChangeConfiguration(params *protocol.DidChangeConfigurationP
 
 func (s *server) askForSettings() {
 	news := s.settingsNews.Add(1)
-	s.background.Go(func() {
+	s.errand(protocol.MethodWorkspaceConfiguration, func() {
 		var answers []protocol.LSPAny
 		asked := &protocol.ConfigurationParams{Items: []protocol.ConfigurationItem{{Section: new(name)}}}
 		if err := s.conn.Call(s.ctx, protocol.MethodWorkspaceConfiguration, asked, &answers); err != nil || len(answers) == 0 {
@@ -85,7 +83,7 @@ func (s *server) configure(news int64, encoded []byte) {
 		next = v.settings
 	})
 	if next.Device != old.Device {
-		s.background.Go(s.useDevice) // it waits for the drafts under way
+		s.errand("device", s.useDevice) // it waits for the drafts under way
 	}
 	if next.InlayHints != old.InlayHints && s.client.refreshesHints {
 		s.ask(protocol.MethodWorkspaceInlayHintRefresh, nil)
@@ -93,8 +91,6 @@ func (s *server) configure(news int64, encoded []byte) {
 }
 
 func (s *server) useDevice() {
-	s.movingModel.Lock()
-	defer s.movingModel.Unlock()
 	if err := s.drafter.UseDevice(s.view.Load().settings.Device); err != nil {
 		s.tellOnce("the device setting is ignored: " + err.Error())
 	}

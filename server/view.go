@@ -20,6 +20,7 @@ type view struct {
 	buffers  map[string]*buffer // by path
 	latest   string             // the path of the buffer that changed last
 	reported map[string]bool    // the files in which the last check before deploy found something
+	reading  *reading
 }
 
 // state holds the current view.
@@ -33,6 +34,7 @@ func (s *state) update(change func(*view)) {
 	s.updating.Lock()
 	defer s.updating.Unlock()
 	next := *s.view.Load()
+	next.reading = &reading{}
 	change(&next)
 	s.view.Store(&next)
 }
@@ -40,8 +42,16 @@ func (s *state) update(change func(*view)) {
 // pushes reports whether a file's diagnostics are published, in which case no pull repeats them.
 func (v *view) pushes(path string) bool { return v.buffers[path] != nil || v.reported[path] }
 
-// find returns the open buffer of a URI, however it is spelled, or nil.
+// find returns the open buffer of a URI, or nil if there is none or its text is lost.
 func (v *view) find(named uri.URI) *buffer {
+	if b := v.lookUp(named); b != nil && b.lost == nil {
+		return b
+	}
+	return nil
+}
+
+// lookUp returns the open buffer of a URI, however it is spelled, or nil.
+func (v *view) lookUp(named uri.URI) *buffer {
 	if path, ok := location.Path(named); ok {
 		return v.buffers[path]
 	}
@@ -76,7 +86,9 @@ func untitledName(named uri.URI) string {
 func (v *view) overlay() map[string]string {
 	texts := make(map[string]string, len(v.buffers))
 	for path, b := range v.buffers {
-		texts[path] = b.text
+		if b.lost == nil {
+			texts[path] = b.text
+		}
 	}
 	return texts
 }
@@ -90,7 +102,8 @@ func (s *server) parsed(v *view, named uri.URI) (*buffer, *workspace.Snapshot, *
 	if b == nil {
 		return nil, nil, nil
 	}
-	snapshot, file := s.supposing(v, b, b.text)
+	snapshot := s.read(v).snapshot
+	file, _ := snapshot.File(b.path)
 	return b, snapshot, file
 }
 

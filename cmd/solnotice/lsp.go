@@ -45,11 +45,11 @@ func runLSP(ctx context.Context, drafting inference.Options, levelName string) e
 		drafting.Generator = inference.ByModel
 	}
 	drafting.LLM = drafting.LLM.WithEnvironment()
-	drafter, err := inference.New(drafting)
+	drafting.SpareCore = true // for diagnostics
+	drafter, err := inference.New(drafting) // never closed, which could wait for work that nobody wants any more
 	if err != nil {
 		return err
 	}
-	defer drafter.Close()
 	if _, err := drafter.LLMEndpoint(); err != nil && (wantsLLM || drafting.LLM.URL != "") {
 		logger.Warn("the LLM is off", zap.Error(err))
 	}

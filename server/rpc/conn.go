@@ -20,20 +20,34 @@ import (
 type Request struct {
 	Method string
 	IsCall bool
-	params []byte
-	wire   context.Context
+	Params []byte
+	wire   context.Context // ends once the answer has been written
+	seats  *seats
 }
 
 // Decode reads the parameters into v. Its error is the one to answer with.
 func (r *Request) Decode(v any) error {
-	if err := protocol.Unmarshal(r.params, v); err != nil {
+	if err := protocol.Unmarshal(r.Params, v); err != nil {
 		return jsonrpc2.Errorf(jsonrpc2.InvalidParams, "invalid parameters for %s: %v", r.Method, err)
 	}
 	return nil
 }
 
 // Release lets later messages be handled while this call goes on. Until then they wait, which keeps them in order.
-func (r *Request) Release() { jsonrpc2.Async(r.wire) }
+// It fails when too many calls are under way, or have answers that the peer has not read. Its error is the one to answer with.
+func (r *Request) Release() error {
+	err := r.seats.take(r.wire)
+	if err == nil {
+		jsonrpc2.Async(r.wire)
+	}
+	return err
+}
+
+// Encoded is a result that is JSON already.
+type Encoded []byte
+
+// Refused hears, in its turn, of a message that could not be read. Of one that is too large only the ends remain.
+type Refused func(remains []byte, why error)
 
 // Handler answers a call or takes a notification. An error from a notification is only logged.
 type Handler func(ctx context.Context, request *Request) (any, error)
@@ -43,6 +57,7 @@ type Conn struct {
 	wire  jsonrpc2.Conn
 	log   *zap.Logger
 	ended chan error
+	seats seats
 
 	mu       sync.Mutex
 	calls    map[jsonrpc2.ID]context.CancelFunc
@@ -51,17 +66,18 @@ type Conn struct {
 }
 
 // New returns a connection that reads nothing until Run. It never closes in or out.
-func New(in io.Reader, out io.Writer, log *zap.Logger) *Conn {
+func New(in io.Reader, out io.Writer, log *zap.Logger, refused Refused) *Conn {
 	c := &Conn{log: log, ended: make(chan error, 1), calls: map[jsonrpc2.ID]context.CancelFunc{}}
-	c.wire = jsonrpc2.NewConn(newStream(in, out, func(err error) { c.ended <- err }), jsonrpc2.WithCodec(codec{}))
+	c.seats.taken = make(chan struct{}, MaxCalls)
+	c.wire = jsonrpc2.NewConn(newStream(in, out, func(err error) { c.ended <- err }, refused), jsonrpc2.WithCodec(codec{}))
 	return c
 }
 
-// Run handles messages until the input or ctx ends, then cancels the handlers that are still at work and waits for them.
+// Run handles messages until the input or ctx ends, then cancels the handlers that are still at work.
 func (c *Conn) Run(ctx context.Context, handle Handler) error {
 	ctx, cancel := context.WithCancel(ctx)
 	c.wire.Go(ctx, func(wire context.Context, r *jsonrpc2.Request) (any, error) {
-		request := &Request{Method: strings.Clone(r.Method()), IsCall: r.IsCall(), params: r.Params(), wire: wire}
+		request := &Request{Method: strings.Clone(r.Method()), IsCall: r.IsCall(), Params: r.Params(), wire: wire, seats: &c.seats}
 		return c.dispatch(ctx, r.ID(), request, handle)
 	})
 	var err error
@@ -73,12 +89,14 @@ func (c *Conn) Run(ctx context.Context, handle Handler) error {
 	c.stopped = true
 	c.mu.Unlock()
 	cancel()
-	c.handlers.Wait()
 	if errors.Is(err, io.EOF) {
 		return nil
 	}
 	return err
 }
+
+// Wait waits for the handlers that Run has cancelled.
+func (c *Conn) Wait() { c.handlers.Wait() }
 
 // Notify sends a notification. One that cannot be sent is logged: the peer is gone, and Run is about to return.
 func (c *Conn) Notify(ctx context.Context, method string, params any) {
@@ -126,7 +144,7 @@ func (c *Conn) dispatch(ctx context.Context, id jsonrpc2.ID, request *Request, h
 	}
 }
 
-// begin records a handler at work, unless Run is already waiting for the last of them.
+// begin records a handler at work, unless Run has ended.
 func (c *Conn) begin(id jsonrpc2.ID, cancel context.CancelFunc) bool {
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -182,5 +200,11 @@ func Guard(log *zap.Logger, work func() error) (err error) {
 // codec knows the protocol's union types, which the default one does not.
 type codec struct{}
 
-func (codec) Marshal(v any) ([]byte, error)      { return protocol.Marshal(v) }
+func (codec) Marshal(v any) ([]byte, error) {
+	if encoded, ok := v.(Encoded); ok {
+		return encoded, nil
+	}
+	return protocol.Marshal(v)
+}
+
 func (codec) Unmarshal(data []byte, v any) error { return protocol.Unmarshal(data, v) }

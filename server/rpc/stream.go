@@ -5,29 +5,43 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"errors"
 	"io"
 	"regexp"
+	"slices"
 	"strconv"
 
 	"go.lsp.dev/jsonrpc2"
 )
 
-// maxMessage bounds the memory that one message can take.
-const maxMessage = 64 << 20
+const (
+	// MaxMessage bounds the memory that one message can take.
+	MaxMessage = 64 << 20
+	// keptEnds is how much of each end of a refused message is kept to tell what it was about.
+	keptEnds = 8 << 10
+	// maxHeader is how much of the end of a header line is read.
+	maxHeader = 256
+)
 
 // lengthHeader is not anchored at the start, so that it is also found right after the rest of a damaged message.
-var lengthHeader = regexp.MustCompile(`(?i)content-length:[ \t]*(\d{1,18})\s*$`)
+var lengthHeader = regexp.MustCompile(`(?i)content-length:[ \t]*(\d{1,10})\s*$`)
+
+var (
+	errTooLarge = jsonrpc2.Errorf(jsonrpc2.InvalidRequest, "the message is larger than the limit of %d MiB", MaxMessage>>20)
+	errNoLength = jsonrpc2.NewError(jsonrpc2.ParseError, "the header has no valid Content-Length")
+)
 
 // stream answers a message that cannot be read and goes on to the next, where the library's own stream hangs up.
 type stream struct {
 	jsonrpc2.Stream // writes
 
-	in    *bufio.Reader
-	ended func(error)
+	in      *bufio.Reader
+	ended   func(error)
+	refused Refused
 }
 
-func newStream(in io.Reader, out io.Writer, ended func(error)) *stream {
-	return &stream{Stream: jsonrpc2.NewHeaderStream(borrowed{in, out}), in: bufio.NewReader(in), ended: ended}
+func newStream(in io.Reader, out io.Writer, ended func(error), refused Refused) *stream {
+	return &stream{Stream: jsonrpc2.NewHeaderStream(borrowed{in, out}), in: bufio.NewReader(in), ended: ended, refused: refused}
 }
 
 // borrowed is a pair of pipes that their owner will close.
@@ -40,57 +54,97 @@ func (borrowed) Close() error { return nil }
 
 func (s *stream) Read(ctx context.Context) (jsonrpc2.Message, int64, error) {
 	for {
-		message, size, err := s.next()
-		if refusal, ok := err.(*jsonrpc2.Error); ok {
-			if _, err = s.Write(ctx, jsonrpc2.NewResponse(jsonrpc2.ID{}, nil, refusal)); err == nil {
-				continue
-			}
-		}
+		message, size, err := s.next(ctx)
 		if err != nil {
 			s.ended(err)
 		}
-		return message, size, err
+		if err != nil || message != nil {
+			return message, size, err
+		}
 	}
 }
 
-// next reads one message. After a *jsonrpc2.Error the stream is ready for another.
-func (s *stream) next() (jsonrpc2.Message, int64, error) {
-	size, err := s.header()
+// next reads one message, which is nil if it was refused.
+func (s *stream) next(ctx context.Context) (jsonrpc2.Message, int64, error) {
+	size, err := s.header(ctx)
 	if err != nil {
 		return nil, 0, err
 	}
-	if size > maxMessage {
-		if _, err := io.CopyN(io.Discard, s.in, size); err != nil {
-			return nil, 0, err
-		}
-		return nil, 0, jsonrpc2.Errorf(jsonrpc2.InvalidRequest, "the message is larger than %d MiB", maxMessage>>20)
+	if size > MaxMessage {
+		return nil, 0, s.skip(ctx, size)
 	}
 	body := make([]byte, size)
 	if _, err := io.ReadFull(s.in, body); err != nil {
 		return nil, 0, err
 	}
-	if !json.Valid(body) {
-		return nil, 0, jsonrpc2.ErrParse
+	var refusal error = jsonrpc2.ErrParse
+	if json.Valid(body) {
+		if message, err := jsonrpc2.DecodeMessage(body); err == nil {
+			return message, size, nil
+		}
+		refusal = jsonrpc2.ErrInvalidRequest
 	}
-	message, err := jsonrpc2.DecodeMessage(body)
-	if err != nil {
-		return nil, 0, jsonrpc2.ErrInvalidRequest
-	}
-	return message, size, nil
+	s.refused(body, refusal)
+	return nil, 0, s.refuse(ctx, refusal)
 }
 
-// header skips to the end of the next header block that has a length, and returns that length.
-func (s *stream) header() (int64, error) {
-	size := int64(-1)
+func (s *stream) refuse(ctx context.Context, refusal error) error {
+	_, err := s.Write(ctx, jsonrpc2.NewResponse(jsonrpc2.ID{}, nil, refusal))
+	return err
+}
+
+// skip refuses a message before it has arrived, and holds only its ends.
+func (s *stream) skip(ctx context.Context, size int64) error {
+	if err := s.refuse(ctx, errTooLarge); err != nil {
+		return err
+	}
+	ends := make([]byte, 2*keptEnds)
+	if _, err := io.ReadFull(s.in, ends[:keptEnds]); err != nil {
+		return err
+	}
+	if _, err := io.CopyN(io.Discard, s.in, size-2*keptEnds); err != nil {
+		return err
+	}
+	if _, err := io.ReadFull(s.in, ends[keptEnds:]); err != nil {
+		return err
+	}
+	s.refused(ends, errTooLarge)
+	return nil
+}
+
+// header skips to the end of the next header block that has a length, and returns that length. All that comes before
+// such a block gets one refusal.
+func (s *stream) header(ctx context.Context) (int64, error) {
+	size, begun, refused := int64(-1), false, false
 	for {
-		line, err := s.in.ReadBytes('\n')
+		line, err := s.endOfLine()
 		if err != nil {
 			return 0, err
 		}
-		if match := lengthHeader.FindSubmatch(line); match != nil {
-			size, _ = strconv.ParseInt(string(match[1]), 10, 64) // 18 digits always fit
-		} else if size >= 0 && len(bytes.TrimSpace(line)) == 0 {
+		switch {
+		case len(bytes.TrimSpace(line)) > 0:
+			if match := lengthHeader.FindSubmatch(line); match != nil {
+				size, _ = strconv.ParseInt(string(match[1]), 10, 64) // 10 digits always fit
+			}
+			begun = true
+		case size >= 0:
 			return size, nil
+		case begun && !refused:
+			if err := s.refuse(ctx, errNoLength); err != nil {
+				return 0, err
+			}
+			refused = true
 		}
 	}
+}
+
+// endOfLine reads a line of any length in bounded memory.
+func (s *stream) endOfLine() (line []byte, err error) {
+	for err = bufio.ErrBufferFull; errors.Is(err, bufio.ErrBufferFull); {
+		var piece []byte
+		piece, err = s.in.ReadSlice('\n')
+		line = append(line, piece[max(0, len(piece)-maxHeader):]...)
+		line = slices.Delete(line, 0, max(0, len(line)-maxHeader))
+	}
+	return line, err
 }
