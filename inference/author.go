@@ -1,7 +1,6 @@
 package inference
 
 import (
-	"regexp"
 	"strings"
 
 	"solnotice/analysis/natspec"
@@ -9,13 +8,14 @@ import (
 	"solnotice/analysis/syntax"
 	"solnotice/inference/english"
 	"solnotice/inference/retrieval"
+	"solnotice/internal/lazy"
 )
 
 const maxAuthorWords = 32
 
 var (
 	// forDevelopers matches cross-references, markup, identifiers outside backticks, and talk about the code itself.
-	forDevelopers = regexp.MustCompile(`[{}\[\]<>*_:]|\w\(|\w\.\w|\b[a-z]{3,}[A-Z]|(?i)\b(overrid\w+|internal\w*|modifier|calldata|assembly|storage slot|todo|this function)\b`)
+	forDevelopers = lazy.Pattern(`[{}\[\]<>*_:]|\w\(|\w\.\w|\b[a-z]{3,}[A-Z]|(?i)\b(overrid\w+|internal\w*|modifier|calldata|assembly|storage slot|todo|this function)\b`)
 )
 
 // authorSentence returns the first sentence of a function's @dev, if it tells a user what the function does.
@@ -26,7 +26,7 @@ func authorSentence(p *program.Program, decl *syntax.Decl) (string, bool) {
 	}
 	text, _ := retrieval.FirstSentence(tags[0].Text)
 	words := strings.Fields(text)
-	if len(words) < 3 || len(words) > maxAuthorWords || forDevelopers.MatchString(english.Backticked.ReplaceAllString(strings.Join(words, " "), "x")) {
+	if len(words) < 3 || len(words) > maxAuthorWords || forDevelopers().MatchString(english.Backticked().ReplaceAllString(strings.Join(words, " "), "x")) {
 		return "", false
 	}
 	// "Call this before…" instructs a developer; "Calls…" describes.

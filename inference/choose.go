@@ -2,7 +2,6 @@ package inference
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -14,6 +13,7 @@ import (
 	"solnotice/inference/template"
 	"solnotice/inference/tokens"
 	"solnotice/inference/verify"
+	"solnotice/internal/lazy"
 )
 
 const maxDrafts = 3
@@ -47,26 +47,49 @@ func (s subject) verified(drafts ...Draft) []Draft {
 	return kept
 }
 
-// fromModel ranks the model's sentences by their expected rating.
-func (s subject) fromModel(sentences []beam.Hypothesis) []Draft {
+func (s subject) candidates(sentences []beam.Hypothesis) []confidence.Candidate {
 	var candidates []confidence.Candidate
 	for _, h := range sentences {
 		candidates = append(candidates, confidence.Candidate{Hypothesis: h, Words: s.vocabulary.Words(h.Tokens)})
 	}
+	return candidates
+}
+
+// fromModel ranks the model's sentences by their expected rating.
+func (s subject) fromModel(sentences []beam.Hypothesis) []Draft {
+	all := s.candidates(sentences)
+	return s.ranked(all, func(c confidence.Candidate) confidence.Signals { return confidence.Measure(s.decl, s.input, c, all) })
+}
+
+// fromSignature ranks sentences that were written without the body. However likely, they are marked as doubtful.
+func (s subject) fromSignature(sentences, withBody []beam.Hypothesis) []Draft {
+	all, informed := s.candidates(sentences), s.candidates(withBody)
+	drafts := s.ranked(all, func(c confidence.Candidate) confidence.Signals {
+		return confidence.MeasureWithoutBody(s.decl, s.input, c, all, informed)
+	})
+	for i := range drafts {
+		drafts[i].LowConfidence = true
+	}
+	return drafts
+}
+
+func (s subject) ranked(candidates []confidence.Candidate, measure func(confidence.Candidate) confidence.Signals) []Draft {
 	var drafts []Draft
 	for _, c := range candidates {
 		if s.vocabulary.Garbled(c.Words, s.input) {
 			continue
 		}
-		text, signals := s.spell(c.Words), confidence.Measure(s.decl, s.input, c, candidates)
+		text, signals := s.spell(c.Words), measure(c)
 		score := signals.Estimate()
 		drafts = append(drafts, Draft{
 			Summary: strings.ToUpper(text[:1]) + text[1:], Source: FromModel, LowConfidence: confidence.Low(score), Score: score, Signals: signals,
 		})
 	}
-	slices.SortStableFunc(drafts, func(a, b Draft) int { return cmp.Compare(b.Score, a.Score) })
+	slices.SortStableFunc(drafts, bestFirst)
 	return s.verified(drafts...)
 }
+
+func bestFirst(a, b Draft) int { return cmp.Compare(b.Score, a.Score) }
 
 func (s subject) fromAuthor() []Draft {
 	if text, ok := authorSentence(s.program, s.decl); ok {
@@ -85,10 +108,10 @@ func (s subject) fromTemplate() []Draft {
 }
 
 // choose puts the model's best sentence first if the model is sure of it, and otherwise a person's or a modest one.
-func choose(s subject, sentences []beam.Hypothesis) []Draft {
-	model := s.fromModel(sentences)
+func choose(s subject, model []Draft) []Draft {
+	slices.SortStableFunc(model, bestFirst)
 	var ranked []Draft
-	if len(model) > 0 && !model[0].LowConfidence {
+	if len(model) > 0 && !confidence.Low(model[0].Score) {
 		ranked = slices.Concat(model[:1], s.fromAuthor(), model[1:])
 	} else {
 		ranked = slices.Concat(s.fromAuthor(), s.fromTemplate(), model)
@@ -102,7 +125,7 @@ func choose(s subject, sentences []beam.Hypothesis) []Draft {
 	return drafts
 }
 
-var trivia = regexp.MustCompile(`\b(the|an?) |s\b|[,.']`)
+var trivia = lazy.Pattern(`\b(the|an?) |s\b|[,.']`)
 
 // gist is the same for drafts that differ only in case, articles, plurals and punctuation, which is no real choice.
-func gist(d Draft) string { return trivia.ReplaceAllString(strings.ToLower(d.Summary), "") }
+func gist(d Draft) string { return trivia().ReplaceAllString(strings.ToLower(d.Summary), "") }

@@ -2,7 +2,6 @@ package inference
 
 import (
 	"context"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -10,6 +9,7 @@ import (
 	"solnotice/analysis/syntax"
 	"solnotice/inference/beam"
 	"solnotice/inference/tokens"
+	"solnotice/internal/lazy"
 )
 
 // Continue returns drafts whose Summary and Notice start with exactly what the user has typed. There may be none.
@@ -19,39 +19,31 @@ func (d *Drafter) Continue(ctx context.Context, p *program.Program, decl *syntax
 	if err != nil {
 		return nil, err
 	}
-	vocabulary, input := s.vocabulary, s.input
-	source := vocabulary.Source(input.Words)
-	decode := func(query beam.Query) (sentences []beam.Hypothesis, err error) {
-		if decl.Kind == syntax.Function {
-			err = d.engine.decode(ctx, []beam.Query{query}, func(_ int, found []beam.Hypothesis) { sentences = found })
-		}
-		return sentences, err
-	}
-
 	// While the user types along a draft, it stays put and costs nothing.
-	sentences, err := decode(beam.Query{Source: source})
+	unforced, err := d.draftLocally(ctx, p, []*syntax.Decl{decl}, nil)
 	if err != nil {
 		return nil, err
 	}
-	if drafts := s.continuing(typed, choose(s, sentences)); len(drafts) > 0 {
+	if drafts := s.continuing(typed, unforced[0]); len(drafts) > 0 || decl.Kind != syntax.Function {
 		return drafts, nil
 	}
-	query, ok := forcing(typed, vocabulary, input, source)
+	query, ok := forcing(typed, s.vocabulary, s.input, s.vocabulary.Source(s.input.Words))
 	if !ok {
 		return nil, nil
 	}
-	if sentences, err = decode(query); err != nil {
+	var sentences []beam.Hypothesis
+	if err := d.engine.decode(ctx, []beam.Query{query}, func(_ int, found []beam.Hypothesis) { sentences = found }); err != nil {
 		return nil, err
 	}
-	s.input.Words = slices.Concat(input.Words, tokens.Lower(typed)) // the user's words are not the model's inventions
+	s.input.Words = slices.Concat(s.input.Words, tokens.Lower(typed)) // the user's words are not the model's inventions
 	return s.continuing(typed, s.fromModel(sentences)), nil
 }
 
-var lastWord = regexp.MustCompile(`[A-Za-z0-9]*$`)
+var lastWord = lazy.Pattern(`[A-Za-z0-9]*$`)
 
 // forcing makes the decoder start with the typed words, and finish a word that is half typed.
 func forcing(typed string, vocabulary *tokens.Vocabulary, input tokens.Input, source []int) (beam.Query, bool) {
-	half := lastWord.FindString(typed)
+	half := lastWord().FindString(typed)
 	if strings.Count(typed, "`")%2 == 1 {
 		half = typed[strings.LastIndex(typed, "`"):]
 	}

@@ -1,10 +1,10 @@
 package facts
 
 import (
-	"regexp"
 	"strings"
 
 	"solnotice/analysis/syntax"
+	"solnotice/internal/lazy"
 )
 
 // assembly notes what a Yul block may do, without following its control flow.
@@ -45,7 +45,7 @@ func (w *walker) assembly(block *syntax.Node) {
 	w.ended = w.ended || endsPath(block)
 }
 
-var callerIsNotInSlot = regexp.MustCompile(`^iszero\(eq\(caller\(\),sload\((\w+)\)\)\)$`)
+var callerIsNotInSlot = lazy.Pattern(`^iszero\(eq\(caller\(\),sload\((\w+)\)\)\)$`)
 
 // slotGuard recognises a block that opens by reverting unless the caller is the address in a constant slot, as
 // Solady's Ownable does. It returns what the slot is named after, or "".
@@ -54,7 +54,7 @@ func (w *walker) slotGuard(block *syntax.Node) string {
 		return ""
 	}
 	check := block.Children[0]
-	match := callerIsNotInSlot.FindStringSubmatch(strings.Join(strings.Fields(check.Children[0].Text), ""))
+	match := callerIsNotInSlot().FindStringSubmatch(strings.Join(strings.Fields(check.Children[0].Text), ""))
 	if match == nil || !endsPath(check.Last()) || w.identifier(match[1]).kind != Constant {
 		return ""
 	}

@@ -1,13 +1,12 @@
 package facts
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"solnotice/analysis/program"
 	"solnotice/analysis/syntax"
+	"solnotice/internal/lazy"
 )
 
 // maxHeirs bounds the contracts in which a function's certain facts are checked again.
@@ -79,12 +78,8 @@ func versionIn(p *program.Program, heir, fn *syntax.Decl) *syntax.Decl {
 }
 
 var (
-	certainSentence = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`Only [^.]+ can call this\.|The contract must (not )?be paused\.`)
-	})
-	restriction = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)\b(only|must|restricted|requires?|unless|(un)?paused)\b|\bonly[A-Z]`)
-	})
+	certainSentence = lazy.Pattern(`Only [^.]+ can call this\.|The contract must (not )?be paused\.`)
+	restriction     = lazy.Pattern(`(?i)\b(only|must|restricted|requires?|unless|(un)?paused)\b|\bonly[A-Z]`)
 )
 
 // GuardsCarryOver reports whether what a notice written on base says about who may call, and when, also holds for an

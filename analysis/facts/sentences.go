@@ -2,9 +2,10 @@ package facts
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
+
+	"solnotice/internal/lazy"
 )
 
 // Sentences returns at most two sentences that hold for every call: who may call, then whether the contract may be
@@ -41,7 +42,7 @@ func (g Guard) pauseSentence() string {
 func (g Guard) subject() string {
 	switch g.Kind {
 	case CallerIs:
-		return holder(words(container.ReplaceAllString(g.Name, "")))
+		return holder(words(container().ReplaceAllString(g.Name, "")))
 	case CallerIsParameter:
 		return "`" + g.Name + "`"
 	case CallerIsThis:
@@ -109,16 +110,16 @@ func members(name []string) string {
 }
 
 var (
-	wordPattern = regexp.MustCompile(`[A-Z]+[0-9]*|[a-z]+[0-9]*|[0-9]+`)
-	wordStart   = regexp.MustCompile(`([A-Z])([a-z])`)
-	container   = regexp.MustCompile(`^_?(state|storage|store)\.`) // a struct that only holds the variables
+	wordPattern = lazy.Pattern(`[A-Z]+[0-9]*|[a-z]+[0-9]*|[0-9]+`)
+	wordStart   = lazy.Pattern(`([A-Z])([a-z])`)
+	container   = lazy.Pattern(`^_?(state|storage|store)\.`) // a struct that only holds the variables
 	acronyms    = strings.Fields("DAO NFT LP ETH WETH VRF DEX AMM CEO CFO COO L1 L2 ERC20 ERC721 ERC1155")
 )
 
 // words splits a name into lower-case words, but for well-known acronyms. It drops prefixes such as s_ and i_.
 func words(name string) []string {
-	spaced := wordStart.ReplaceAllStringFunc(name, func(start string) string { return " " + strings.ToLower(start) })
-	list := wordPattern.FindAllString(spaced, -1)
+	spaced := wordStart().ReplaceAllStringFunc(name, func(start string) string { return " " + strings.ToLower(start) })
+	list := wordPattern().FindAllString(spaced, -1)
 	if len(list) > 1 && len(list[0]) == 1 && strings.ContainsAny(name[:2], "_.") && name[0] != '_' {
 		list = list[1:]
 	}

@@ -70,22 +70,24 @@ func Of(decl *syntax.Decl, v Version) *Doc {
 // Parse returns the docs among some comments of a text, in source order.
 func Parse(text string, comments []syntax.Comment, v Version) []*Doc {
 	var docs []*Doc
+	r := tagReaders.Get().(*tagReader)
+	defer tagReaders.Put(r)
 	for first := 0; first < len(comments); {
 		style := StyleOf(comments[first], v)
 		if style == 0 {
 			first++
 			continue
 		}
-		var content literal
+		r.in.reset()
 		count := 1
 		if style == Line {
-			count = content.readRun(text, comments[first:], v)
+			count = r.in.readRun(text, comments[first:], v)
 		} else {
-			content.readBlock(text, comments[first].Span, v)
+			r.in.readBlock(text, comments[first].Span, v)
 		}
 		used := comments[first : first+count : first+count]
 		doc := &Doc{Style: style, Comments: used, Span: syntax.Span{Start: used[0].Span.Start, End: used[count-1].Span.End}}
-		doc.readTags(&content, v)
+		r.readTags(doc, v)
 		docs = append(docs, doc)
 		first += count
 	}

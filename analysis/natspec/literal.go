@@ -32,14 +32,20 @@ type literal struct {
 	origin origin
 }
 
+func (l *literal) reset() { l.text, l.origin = l.text[:0], l.origin[:0] }
+
 func (l *literal) add(text string, source int) {
-	if text == "" {
-		return
+	if text != "" {
+		l.continueFrom(source)
+		l.text = append(l.text, text...)
 	}
+}
+
+// continueFrom notes where the text that is added next stands in the file.
+func (l *literal) continueFrom(source int) {
 	if n := len(l.origin); n == 0 || l.origin[n-1].source+len(l.text)-l.origin[n-1].at != source {
 		l.origin = append(l.origin, piece{len(l.text), source})
 	}
-	l.text = append(l.text, text...)
 }
 
 // addFrom copies a range of another literal, keeping track of its origin.
@@ -49,7 +55,8 @@ func (l *literal) addFrom(from *literal, start, end int) {
 		if i+1 < len(from.origin) {
 			stop = min(end, from.origin[i+1].at)
 		}
-		l.add(string(from.text[start:stop]), from.origin.source(start))
+		l.continueFrom(from.origin[i].source + start - from.origin[i].at)
+		l.text = append(l.text, from.text[start:stop]...)
 		start = stop
 	}
 }
@@ -98,7 +105,7 @@ func continuesRun(gap string, v Version) bool {
 // readBlock reads a `/** */` comment, dropping the indentation and the star that start each line.
 func (l *literal) readBlock(text string, span syntax.Span, v Version) {
 	lineBreaks := "\r\n"
-	if v < CRLFJoinsRun {
+	if v < CRLFJoinsRun || !strings.Contains(text[span.Start:span.End], "\r") { // one byte is much quicker to find
 		lineBreaks = "\n"
 	}
 	at, end := span.Start+len("/**"), span.End

@@ -3,31 +3,37 @@ package natspec
 import (
 	"bytes"
 	"fmt"
+	"sync"
 
 	"solnotice/analysis/syntax"
 )
 
-// tagReader splits a doc's text into tags, a line at a time.
+// tagReader splits a doc's text into tags, a line at a time. It keeps its buffers from one doc to the next.
 type tagReader struct {
 	doc     *Doc
-	in      *literal
+	in      literal
 	version Version
+	tags    []Tag
 	content literal // of the last tag
 }
 
-func (d *Doc) readTags(in *literal, v Version) {
-	r := tagReader{doc: d, in: in, version: v}
-	for at := 0; at < len(in.text); {
+var tagReaders = sync.Pool{New: func() any { return new(tagReader) }}
+
+// readTags fills a doc from the text in r.in.
+func (r *tagReader) readTags(doc *Doc, v Version) {
+	r.doc, r.version, r.tags = doc, v, r.tags[:0]
+	for at := 0; at < len(r.in.text); {
 		at = r.readLine(at)
 	}
 	r.finishTag()
+	doc.Tags, r.doc = append(doc.Tags, r.tags...), nil
 }
 
 // readLine reads from an offset and returns where to go on. The first `@` of a line starts a tag, wherever it stands.
 func (r *tagReader) readLine(at int) int {
-	sign := r.find(at, "@\n")
-	if sign == len(r.in.text) || r.in.text[sign] == '\n' {
-		if len(r.doc.Tags) > 0 {
+	sign := at + bytes.IndexByte(r.in.text[at:r.find(at, "\n")], '@')
+	if sign < at {
+		if len(r.tags) > 0 {
 			return r.continueTag(at)
 		}
 		start := r.in.origin.source(at)
@@ -46,7 +52,7 @@ func (r *tagReader) readLine(at int) int {
 	// One character is skipped after the name. If that is a line break, the tag takes the next line as its text.
 	at = min(nameEnd+1, len(r.in.text))
 	switch {
-	case tag.Name == "" && len(r.doc.Tags) > 0:
+	case tag.Name == "" && len(r.tags) > 0:
 		return r.continueTag(at)
 	case tag.Name == TagParam:
 		return r.readParam(tag, at)
@@ -77,14 +83,14 @@ func (r *tagReader) readParam(tag Tag, at int) int {
 
 func (r *tagReader) startTag(tag Tag) {
 	r.finishTag()
-	r.doc.Tags = append(r.doc.Tags, tag)
+	r.tags = append(r.tags, tag)
 }
 
 func (r *tagReader) finishTag() {
-	if n := len(r.doc.Tags); n > 0 {
-		r.doc.Tags[n-1].Text, r.doc.Tags[n-1].origin = string(r.content.text), r.content.origin
+	if n := len(r.tags); n > 0 {
+		r.tags[n-1].Text, r.tags[n-1].origin = string(r.content.text), append(origin(nil), r.content.origin...)
 	}
-	r.content = literal{}
+	r.content.reset()
 }
 
 func (r *tagReader) continueTag(at int) int {
@@ -97,9 +103,9 @@ func (r *tagReader) continueTag(at int) int {
 // takeLine adds the rest of a line to the last tag and returns the start of the next line.
 func (r *tagReader) takeLine(at int) int {
 	end := r.find(at, "\n")
-	r.content.addFrom(r.in, at, end)
+	r.content.addFrom(&r.in, at, end)
 	if words := r.trimmed(at, end); !words.Empty() {
-		span := &r.doc.Tags[len(r.doc.Tags)-1].Span
+		span := &r.tags[len(r.tags)-1].Span
 		if span.Empty() {
 			span.Start = words.Start
 		}

@@ -10,7 +10,7 @@ import (
 // ValidTags returns the standard tags that a release accepts on a declaration.
 // It returns nil where solc does not look at the doc's tags, so that anything compiles.
 func ValidTags(decl *syntax.Decl, v Version) []string {
-	tags := []string{TagNotice, TagDev}
+	tags := append(make([]string, 0, 6), TagNotice, TagDev)
 	addIf := func(valid bool, names ...string) {
 		if valid {
 			tags = append(tags, names...)

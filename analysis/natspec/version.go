@@ -2,13 +2,13 @@ package natspec
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"sync"
 
 	"github.com/Masterminds/semver/v3"
 
 	"solnotice/analysis/syntax"
+	"solnotice/internal/lazy"
 )
 
 // Version is a release of solc. Versions compare with < and >: 0.6.12 is 6_012.
@@ -91,12 +91,9 @@ func Allowed(file *syntax.File) []Version {
 		}
 	}
 	var allowed []Version
-	for _, last := range lastPatches {
-		for v := last - last%1_000; v <= last; v++ {
-			release := semver.New(0, uint64(v/1_000), uint64(v%1_000), "", "")
-			if !slices.ContainsFunc(constraints, func(c *semver.Constraints) bool { return !c.Check(release) }) {
-				allowed = append(allowed, v)
-			}
+	for _, release := range releases() {
+		if !slices.ContainsFunc(constraints, func(c *semver.Constraints) bool { return !c.Check(release) }) {
+			allowed = append(allowed, Version(release.Minor()*1_000+release.Patch()))
 		}
 	}
 	if len(allowed) == 0 {
@@ -105,8 +102,17 @@ func Allowed(file *syntax.File) []Version {
 	return allowed
 }
 
+var releases = sync.OnceValue(func() (all []*semver.Version) {
+	for _, last := range lastPatches {
+		for v := last - last%1_000; v <= last; v++ {
+			all = append(all, semver.New(0, uint64(v/1_000), uint64(v%1_000), "", ""))
+		}
+	}
+	return all
+})
+
 // solc accepts `>=0.4.22<0.6.0`.
-var unspacedOperator = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`([0-9xX*])([<>=^~])`) })
+var unspacedOperator = lazy.Pattern(`([0-9xX*])([<>=^~])`)
 
 // Publishes reports whether this release would put a notice on the declaration into userdoc.
 func (v Version) Publishes(decl *syntax.Decl) bool {

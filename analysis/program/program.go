@@ -104,9 +104,10 @@ func (p *Program) Versions(file *syntax.File) []natspec.Version {
 	return p.versions.get(file, func() []natspec.Version {
 		allowed := p.allowed.get(strings.Join(file.Versions, ";"), func() []natspec.Version { return natspec.Allowed(file) })
 		// A configured version that the pragma refuses cannot be the one that builds this file.
-		configured, ok := natspec.ParseVersion(p.source.SolcVersion(file.Path))
-		if ok && slices.Contains(allowed, min(configured, natspec.Latest)) {
-			return []natspec.Version{configured}
+		if written := p.source.SolcVersion(file.Path); written != "" {
+			if configured, ok := natspec.ParseVersion(written); ok && slices.Contains(allowed, min(configured, natspec.Latest)) {
+				return []natspec.Version{configured}
+			}
 		}
 		return allowed
 	})
@@ -114,18 +115,31 @@ func (p *Program) Versions(file *syntax.File) []natspec.Version {
 
 // memo remembers answers. It holds no lock while computing one, so answers may depend on each other;
 // when two goroutines race, both get the first that was stored.
-type memo[K comparable, V any] struct{ values sync.Map }
+type memo[K comparable, V any] struct {
+	mu     sync.RWMutex
+	values map[K]V // most keys are written once and read a few times, for which sync.Map is slower and larger
+}
 
 func (m *memo[K, V]) get(key K, compute func() V) V {
 	if value, ok := m.load(key); ok {
 		return value
 	}
-	value, _ := m.values.LoadOrStore(key, compute())
-	return value.(V)
+	value := compute()
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if first, ok := m.values[key]; ok {
+		return first
+	}
+	if m.values == nil {
+		m.values = map[K]V{}
+	}
+	m.values[key] = value
+	return value
 }
 
 func (m *memo[K, V]) load(key K) (V, bool) {
-	value, ok := m.values.Load(key)
-	typed, _ := value.(V)
-	return typed, ok
+	m.mu.RLock()
+	defer m.mu.RUnlock()
+	value, ok := m.values[key]
+	return value, ok
 }

@@ -69,6 +69,12 @@ func (d *folder) entry(name string) fs.DirEntry {
 	return d.entries[i]
 }
 
+// listsFile spares a system call where it is true. Where it is false, the name may still lead to a file.
+func (d *folder) listsFile(name string) bool {
+	entry := d.entry(name)
+	return entry != nil && entry.Type().IsRegular()
+}
+
 // first returns the first of the names that the folder holds, or "".
 func (d *folder) first(names ...string) string {
 	for _, name := range names {

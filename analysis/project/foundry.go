@@ -3,10 +3,10 @@ package project
 import (
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 
 	"solnotice/analysis/config"
+	"solnotice/internal/lazy"
 )
 
 const (
@@ -49,7 +49,7 @@ func (l *layout) readFoundryFile(root *folder, profile string) (table, error) {
 }
 
 // solcSetting matches a version, or the path of a compiler that is named after one.
-var solcSetting = regexp.MustCompile(`(?:^|[^\d.])(\d+\.\d+\.\d+)(?:\+[\w.]+)?$`)
+var solcSetting = lazy.Pattern(`(?:^|[^\d.])(\d+\.\d+\.\d+)(?:\+[\w.]+)?$`)
 
 // readFoundry fills in what it can even when it returns an error, so that lib is still known for a dependency.
 func (l *layout) readFoundry(root *folder, profile string) error {
@@ -71,7 +71,7 @@ func (l *layout) readFoundry(root *folder, profile string) error {
 	l.inferred = settings["auto_detect_remappings"] != false
 
 	for _, key := range []string{"solc_version", "solc"} {
-		if match := solcSetting.FindStringSubmatch(settings.text(key)); match != nil {
+		if match := solcSetting().FindStringSubmatch(settings.text(key)); match != nil {
 			l.solcVersion = match[1]
 		}
 	}

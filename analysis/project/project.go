@@ -113,8 +113,12 @@ func (f *Finder) Consulted() []string {
 // locate returns the folder at path, or else the folder that holds it and its name there.
 func (f *Finder) locate(path string) (dir *folder, name string) {
 	path = absolute(path)
+	dir, name = f.folder(filepath.Dir(path)), filepath.Base(path)
+	if dir.listsFile(name) {
+		return dir, name
+	}
 	if info, err := os.Stat(path); err == nil && info.IsDir() {
 		return f.folder(path), ""
 	}
-	return f.folder(filepath.Dir(path)), filepath.Base(path)
+	return dir, name
 }

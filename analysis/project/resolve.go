@@ -66,12 +66,16 @@ func (f *Finder) resolve(dir *folder, file, importPath string) string {
 func (f *Finder) resolveRelative(dir *folder, file, importPath string) string {
 	path := filepath.Join(dir.path, importPath)
 	root := cmp.Or(dir.host, dir.root)
-	if unit := relative(path, root.path); !isRelative(unit) {
-		if target, ok := root.remap(file, unit); ok && f.isFile(join(root.path, target)) {
+	if len(root.layout.remappings) > 0 {
+		unit := relative(path, root.path)
+		if target, ok := root.remap(file, unit); ok && !isRelative(unit) && f.isFile(join(root.path, target)) {
 			return join(root.path, target)
 		}
 	}
-	return f.firstFile(path, filepath.Join(f.realPath(dir.path), importPath))
+	if f.folder(filepath.Dir(path)).listsFile(filepath.Base(path)) || f.isFile(path) {
+		return path
+	}
+	return f.firstFile(filepath.Join(f.realPath(dir.path), importPath))
 }
 
 // enclosingRoots returns the roots whose settings may resolve an import, in order: for a dependency

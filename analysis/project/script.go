@@ -2,11 +2,11 @@ package project
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
 	"solnotice/analysis/safefile"
+	"solnotice/internal/lazy"
 )
 
 // Settings written in JavaScript are read as text. A repository is untrusted, so they are never run.
@@ -112,7 +112,7 @@ func hasComputedItem(list []string) bool {
 	return false
 }
 
-var literalVersion = regexp.MustCompile(`^\d+\.\d+\.\d+$`)
+var literalVersion = lazy.Pattern(`^\d+\.\d+\.\d+$`)
 
 // readScript takes what a Hardhat or Truffle config spells out. What foundry.toml has set already stays.
 func (l *layout) readScript(root *folder, name string) {
@@ -153,7 +153,7 @@ func scriptVersion(tokens []string) string {
 				return ""
 			}
 			version := unquote(value[0])
-			if !literalVersion.MatchString(version) || found != "" && found != version {
+			if !literalVersion().MatchString(version) || found != "" && found != version {
 				return ""
 			}
 			found = version

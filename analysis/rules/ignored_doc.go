@@ -35,7 +35,9 @@ result compiles, every tag that the declaration has or inherits stays as it is, 
 text. Where the author's intent is less certain, the same change is an editor's quick fix only.`),
 	check: func(c *pass) {
 		for decl := range c.file.All() {
-			if len(decl.Leading) > 0 && natspec.ValidTags(decl, c.version) != nil {
+			doc := c.program.Doc(decl)
+			hasOthers := doc == nil && len(decl.Leading) > 0 || doc != nil && len(doc.Comments) < len(decl.Leading)
+			if (hasOthers || doc != nil && len(doc.Dropped) > 0) && natspec.ValidTags(decl, c.version) != nil {
 				checkIgnoredComments(c, decl)
 				checkDroppedWords(c, decl)
 			}
@@ -45,9 +47,6 @@ text. Where the author's intent is less certain, the same change is an editor's 
 
 func checkIgnoredComments(c *pass, decl *syntax.Decl) {
 	doc := c.program.Doc(decl)
-	if doc != nil && len(doc.Comments) == len(decl.Leading) {
-		return
-	}
 	passages := splitPassages(c.file.Text, decl.Leading, c.version)
 	// Whatever stands above commented-out code was written for that code.
 	for i, passage := range slices.Backward(passages) {

@@ -8,6 +8,7 @@ import (
 	"github.com/agnivade/levenshtein"
 
 	"solnotice/analysis/syntax"
+	"solnotice/internal/lazy"
 )
 
 // Bounds that keep guessing cheap on input that nobody wrote by hand.
@@ -99,7 +100,7 @@ func likelyParam(name string, stale []string, params []syntax.Param, mentioned m
 var (
 	quantityWords = strings.Fields("amount amounts assets shares fee price rate count deadline duration quantity wad")
 	accountWords  = strings.Fields("to from user account owner spender recipient receiver sender operator address addr who")
-	lastWord      = lazyPattern(`([A-Z]?[a-z]+)[_0-9]*$`)
+	lastWord      = lazy.Pattern(`([A-Z]?[a-z]+)[_0-9]*$`)
 )
 
 // suits is false where a name plainly speaks of a number and the type is an address, or the other way round.

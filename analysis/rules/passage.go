@@ -1,14 +1,13 @@
 package rules
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"solnotice/analysis/edit"
 	"solnotice/analysis/natspec"
 	"solnotice/analysis/syntax"
+	"solnotice/internal/lazy"
 )
 
 // passage is comments that read as one: a doc, an ordinary block comment, or ordinary lines that follow each other.
@@ -102,16 +101,12 @@ func leadingTag(text string) string {
 }
 
 var (
-	declarationPattern = lazyPattern(`^((function|modifier|event|error)( +[\w$]+)? *\(|(constructor|receive|fallback) *\(|` +
+	declarationPattern = lazy.Pattern(`^((function|modifier|event|error)( +[\w$]+)? *\(|(constructor|receive|fallback) *\(|` +
 		`(abstract +)?(contract|interface|library|struct|enum) +[\w$]+ *(\{|is |$)|` +
 		`(mapping *\(.*\)|[\w$.\[\]]+) +((public|private|internal|constant|immutable|payable|override) +)*[\w$]+ *(=.*)?;)`)
-	licencePattern   = lazyPattern(`(?i)spdx-license|copyright|licensed under|all rights reserved|submitted for verification|\b(mit|public) license`)
-	directivePattern = lazyPattern(`^(solnotice:|solhint-|solium-|slither-|prettier-|forgefmt:|forge-(lint|config)|aderyn-|SPDX-)`)
+	licencePattern   = lazy.Pattern(`spdx-license|copyright|licensed under|all rights reserved|submitted for verification|\b(mit|public) license`)
+	directivePattern = lazy.Pattern(`^(solnotice:|solhint-|solium-|slither-|prettier-|forgefmt:|forge-(lint|config)|aderyn-|SPDX-)`)
 )
-
-func lazyPattern(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
-}
 
 // holdsCode reports whether the passage is an ordinary comment with a declaration in it.
 func (p passage) holdsCode() bool {
@@ -119,7 +114,11 @@ func (p passage) holdsCode() bool {
 }
 
 func (p passage) isLicence() bool {
-	return slices.ContainsFunc(p.lines(), licencePattern().MatchString)
+	return slices.ContainsFunc(p.lines(), func(line string) bool {
+		line = strings.ToLower(line)
+		mayBe := strings.Contains(line, "licens") || strings.Contains(line, "right") || strings.Contains(line, "verif") // spares the slow pattern
+		return mayBe && licencePattern().MatchString(line)
+	})
 }
 
 // isDirective reports whether the passage speaks to a tool.

@@ -47,7 +47,7 @@ func (s suppressions) covers(rule string, decl *syntax.Decl, span syntax.Span) b
 }
 
 func readSuppressions(file *syntax.File) suppressions {
-	if !strings.Contains(file.Text, directivePrefix) {
+	if !slices.ContainsFunc(file.Comments, mayBeDirective) {
 		return nil
 	}
 	led := map[int]*syntax.Decl{} // by the start of each comment above it
@@ -86,6 +86,10 @@ func readSuppressions(file *syntax.File) suppressions {
 		found[name] = mergeSpans(spans)
 	}
 	return found
+}
+
+func mayBeDirective(comment syntax.Comment) bool {
+	return strings.HasPrefix(strings.TrimSpace(comment.Text[len("//"):]), directivePrefix)
 }
 
 // readDirective reads `// solnotice: VERB NAME, NAME -- reason`, or the same in `/* */`.

@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"syscall"
+	"unsafe"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -46,7 +47,7 @@ func Read(path string, limit int64) (string, error) {
 			return "", err
 		}
 		if int64(text.Len()) <= limit { // it may have grown
-			return text.String(), nil
+			return unsafe.String(unsafe.SliceData(text.Bytes()), text.Len()), nil // no copy: nothing else has the buffer
 		}
 	}
 	return "", &fs.PathError{Op: "read", Path: path, Err: fmt.Errorf("%w: the limit is %d bytes", ErrTooLarge, limit)}

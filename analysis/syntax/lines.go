@@ -3,6 +3,7 @@ package syntax
 import (
 	"sort"
 	"strings"
+	"sync"
 	"unicode/utf8"
 )
 
@@ -12,7 +13,7 @@ import (
 type Lines struct {
 	text   string
 	starts []int
-	marks  []mark // keeps Position quick on a file that is one long line
+	marks  func() []mark // keeps Position quick on a very long line
 }
 
 // mark says how many characters precede an offset.
@@ -22,22 +23,26 @@ const markSpacing = 512
 
 // NewLines indexes a text.
 func NewLines(text string) *Lines {
-	first := len(text) - len(strings.TrimPrefix(text, byteOrderMark))
-	lines := &Lines{text: text, starts: []int{first}, marks: []mark{{}}}
-	lineBreak := '\n'
-	if !strings.Contains(text, "\n") {
-		lineBreak = '\r'
+	lineBreak := "\n"
+	if !strings.Contains(text, lineBreak) {
+		lineBreak = "\r"
 	}
-	characters := 0
-	for offset, r := range text {
-		if r == lineBreak {
-			lines.starts = append(lines.starts, offset+1)
-		}
+	starts := make([]int, 1+strings.Count(text, lineBreak))
+	starts[0] = len(text) - len(strings.TrimPrefix(text, byteOrderMark))
+	for i, start := range starts[:len(starts)-1] {
+		starts[i+1] = start + strings.IndexByte(text[start:], lineBreak[0]) + 1
+	}
+	return &Lines{text, starts, sync.OnceValue(func() []mark { return marksOf(text) })}
+}
+
+func marksOf(text string) []mark {
+	marks, characters := []mark{{}}, 0
+	for offset := range text {
 		if characters++; characters%markSpacing == 0 {
-			lines.marks = append(lines.marks, mark{offset, characters - 1})
+			marks = append(marks, mark{offset, characters - 1})
 		}
 	}
-	return lines
+	return marks
 }
 
 // Count returns the number of lines. A final line break opens an empty last line.
@@ -47,11 +52,15 @@ func (l *Lines) Count() int { return len(l.starts) }
 func (l *Lines) Position(offset int) (line, column int) {
 	offset = min(max(offset, l.starts[0]), len(l.text))
 	line = sort.SearchInts(l.starts, offset+1)
+	if before := l.text[l.starts[line-1]:offset]; len(before) <= markSpacing {
+		return line, utf8.RuneCountInString(before) + 1
+	}
 	return line, l.charactersBefore(offset) - l.charactersBefore(l.starts[line-1]) + 1
 }
 
 func (l *Lines) charactersBefore(offset int) int {
-	from := l.marks[sort.Search(len(l.marks), func(i int) bool { return l.marks[i].offset > offset })-1]
+	marks := l.marks()
+	from := marks[sort.Search(len(marks), func(i int) bool { return marks[i].offset > offset })-1]
 	return from.characters + utf8.RuneCountInString(l.text[from.offset:offset])
 }
 

@@ -26,24 +26,29 @@ type entry struct {
 
 // read parses a saved file, unless it is as it was last time.
 func (c *cache) read(path string) (*syntax.File, error) {
-	now := time.Now()
-	stat, err := os.Stat(path)
-	if err != nil {
-		c.forget(path)
-		return nil, err
-	}
-	if known := c.get(path); known.stat != nil && unchanged(known.stat, stat) {
-		return known.file, nil
+	var stat fs.FileInfo
+	// A command reads most files only once, so the first time is not worth a system call.
+	if known := c.get(path); known.file != nil {
+		stat = settledStat(path)
+		if known.stat != nil && stat != nil && unchanged(known.stat, stat) {
+			return known.file, nil
+		}
 	}
 	text, err := readText(path)
 	if err != nil {
 		c.forget(path)
 		return nil, err
 	}
-	if now.Sub(stat.ModTime()) < timeStep {
-		stat = nil
-	}
 	return c.parse(path, text, stat)
+}
+
+// settledStat returns nil for a file that is missing, or so young that a change might not show.
+func settledStat(path string) fs.FileInfo {
+	now := time.Now()
+	if stat, err := os.Stat(path); err == nil && now.Sub(stat.ModTime()) >= timeStep {
+		return stat
+	}
+	return nil
 }
 
 func unchanged(old, now fs.FileInfo) bool {

@@ -53,6 +53,7 @@ Exit status: 0 clean, 1 findings, 2 could not do the whole job.`,
 }
 
 func runCheck(paths []string, options checkOptions) error {
+	delayFirstCollection()
 	known, err := options.openBaseline()
 	if err != nil {
 		return err

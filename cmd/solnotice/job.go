@@ -10,8 +10,8 @@ import (
 	"runtime"
 	"slices"
 	"strings"
-
-	"golang.org/x/sync/errgroup"
+	"sync"
+	"sync/atomic"
 
 	"solnotice/analysis/project"
 	"solnotice/analysis/syntax"
@@ -95,7 +95,7 @@ func printResult(result func(io.Writer) error) error {
 	if terminal.Is(os.Stdout) {
 		return result(os.Stdout)
 	}
-	buffer := bufio.NewWriter(os.Stdout)
+	buffer := bufio.NewWriterSize(os.Stdout, 64<<10)
 	if err := result(buffer); err != nil {
 		return err
 	}
@@ -150,19 +150,21 @@ func analyse[T any](j *job, paths []string, work func(source) T) ([]source, []T)
 	if len(paths) >= filesWorthABar {
 		bar = terminal.NewProgress(os.Stderr, "Reading", len(paths))
 	}
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i, path := range paths {
-		group.Go(func() error {
-			defer bar.Step()
-			o := &outcomes[i]
-			if o.source, o.err = j.read(path); o.err == nil {
-				o.result = work(o.source)
+	// A goroutine for each file would grow a new stack each time.
+	var workers sync.WaitGroup
+	var taken atomic.Int64
+	for range runtime.GOMAXPROCS(0) {
+		workers.Go(func() {
+			for i := taken.Add(1) - 1; i < int64(len(paths)); i = taken.Add(1) - 1 {
+				o := &outcomes[i]
+				if o.source, o.err = j.read(paths[i]); o.err == nil {
+					o.result = work(o.source)
+				}
+				bar.Step()
 			}
-			return nil
 		})
 	}
-	_ = group.Wait() // each error is in its outcome
+	workers.Wait()
 	bar.Close()
 
 	var sources []source

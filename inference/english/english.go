@@ -2,12 +2,13 @@
 package english
 
 import (
-	"regexp"
 	"strings"
+
+	"solnotice/internal/lazy"
 )
 
 // Backticked matches a name or an expression in a notice, with its backticks.
-var Backticked = regexp.MustCompile("`[^`]*`")
+var Backticked = lazy.Pattern("`[^`]*`")
 
 // Set is a set of words.
 type Set map[string]bool

@@ -1,12 +1,12 @@
 package features
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"solnotice/analysis/syntax"
 	"solnotice/inference/tokens"
+	"solnotice/internal/lazy"
 )
 
 // code is a run of source tokens.
@@ -53,7 +53,7 @@ func (c code) until(i int, stops ...string) int {
 	return min(i, len(c))
 }
 
-var acts = regexp.MustCompile(`(?i)^(_?(safe)?transfer.*|send|call|delegatecall|approve|mint|burn.*|add|remove|value)$`)
+var acts = lazy.Pattern(`(?i)^(_?(safe)?transfer.*|send|call|delegatecall|approve|mint|burn.*|add|remove|value)$`)
 
 // checkEnd returns the end of the statement at i if all that it does is check, and otherwise i.
 func (c code) checkEnd(i int) int {
@@ -70,7 +70,7 @@ func (c code) checkEnd(i int) int {
 		}
 	}
 	end = min(end, len(c))
-	if c.at(end) == "else" || slices.ContainsFunc(c[i:end], acts.MatchString) {
+	if c.at(end) == "else" || slices.ContainsFunc(c[i:end], acts().MatchString) {
 		return i
 	}
 	return end
@@ -102,7 +102,7 @@ func effects(fn *syntax.Decl) code {
 }
 
 var (
-	elementary = regexp.MustCompile(`^(u?int\d*|bytes\d*|address|bool|string|payable)$`)
+	elementary = lazy.Pattern(`^(u?int\d*|bytes\d*|address|bool|string|payable)$`)
 	noise      = strings.Fields(") ] { memory storage calldata unchecked let")
 	idioms     = []struct{ code, words []string }{
 		{[]string{"msg", ".", "sender"}, []string{"caller"}},
@@ -131,7 +131,7 @@ tokenLoop:
 		switch words := tokens.Lower(token); {
 		case names[token] != nil && !isField:
 			w.add(names[token]...)
-		case elementary.MatchString(token):
+		case elementary().MatchString(token):
 			if c.at(i+1) == "(" {
 				i++
 			}

@@ -4,13 +4,13 @@ import (
 	"encoding/base64"
 	"encoding/json"
 	"fmt"
-	"regexp"
 	"strings"
 
 	"solnotice/analysis/facts"
 	"solnotice/analysis/syntax"
 	"solnotice/inference/retrieval"
 	"solnotice/inference/scla"
+	"solnotice/internal/lazy"
 )
 
 const instructions = `You write the notice that a wallet shows before someone calls a Solidity function. The reader cannot read code.
@@ -111,10 +111,10 @@ func (p Prompt) shorter() (Prompt, bool) {
 }
 
 // controlToken matches the marks that chat templates put between turns, which servers also read inside a message.
-var controlToken = regexp.MustCompile(`<[|｜]|</?(s|think|start_of_turn|end_of_turn)>|\[/?(INST|SYSTEM_PROMPT)\]`)
+var controlToken = lazy.Pattern(`<[|｜]|</?(s|think|start_of_turn|end_of_turn)>|\[/?(INST|SYSTEM_PROMPT)\]`)
 
 func defuse(text string) string {
-	return controlToken.ReplaceAllStringFunc(text, func(mark string) string { return mark[:1] + " " + mark[1:] })
+	return controlToken().ReplaceAllStringFunc(text, func(mark string) string { return mark[:1] + " " + mark[1:] })
 }
 
 // MarshalJSON gives content as a string, which every server takes, unless there is an image.

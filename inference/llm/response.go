@@ -14,6 +14,8 @@ import (
 	"strings"
 	"time"
 	"unicode"
+
+	"solnotice/internal/lazy"
 )
 
 // passingError is a fault of one request or one moment. A local draft stands in.
@@ -75,8 +77,8 @@ func (c *content) UnmarshalJSON(data []byte) error {
 }
 
 var (
-	tooLong     = regexp.MustCompile(`(?i)context[ _](length|size|window)|prompt is too long`)
-	unsupported = regexp.MustCompile(`(?i)max_completion_tokens|unsupported.*temperature`)
+	tooLong     = lazy.Pattern(`(?i)context[ _](length|size|window)|prompt is too long`)
+	unsupported = lazy.Pattern(`(?i)max_completion_tokens|unsupported.*temperature`)
 )
 
 // read turns a response into a reply, or into the kind of error that says what to do next.
@@ -99,9 +101,9 @@ func (c *Client) read(response *http.Response, body []byte) (reply, error) {
 		return reply{}, fmt.Errorf("%s refused the key in %s (HTTP %d)", c.Endpoint(), KeyVariable, status)
 	case status/100 == 3:
 		return reply{}, fmt.Errorf("%s redirects (HTTP %d), and redirects are not followed: give the final URL in --llm-url", c.Endpoint(), status)
-	case status == http.StatusRequestEntityTooLarge || complains(tooLong):
+	case status == http.StatusRequestEntityTooLarge || complains(tooLong()):
 		return reply{}, errTooLong
-	case status == http.StatusBadRequest && complains(unsupported):
+	case status == http.StatusBadRequest && complains(unsupported()):
 		return reply{}, fmt.Errorf("%w: %s", errParameter, said)
 	case strings.Contains(string(parsed.Error), "insufficient_quota") || strings.Contains(parsed.complaint(), "image input"):
 		return reply{}, fmt.Errorf("%s answered %s", c.Endpoint(), said)

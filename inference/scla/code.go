@@ -1,10 +1,10 @@
 package scla
 
 import (
-	"regexp"
 	"strings"
 
 	"solnotice/analysis/syntax"
+	"solnotice/internal/lazy"
 )
 
 const (
@@ -13,7 +13,7 @@ const (
 	maxString     = 48
 )
 
-var notPlain = regexp.MustCompile(`[^A-Za-z0-9 .,:_()-]+`)
+var notPlain = lazy.Pattern(`[^A-Za-z0-9 .,:_()-]+`)
 
 // Code returns a declaration on one line of at most about budget tokens. A prompt must not take orders from a file,
 // so comments are left out, and strings are cut to a few plain words.
@@ -27,7 +27,7 @@ func Code(decl *syntax.Decl, budget int) string {
 		case syntax.TokenComment:
 			continue
 		case syntax.TokenString:
-			word = notPlain.ReplaceAllString(word, "")
+			word = notPlain().ReplaceAllString(word, "")
 			word = `"` + word[:min(len(word), maxString)] + `"`
 		}
 		if line.Len()+len(word) > budget*bytesPerToken {

@@ -3,11 +3,11 @@ package tokens
 import (
 	"cmp"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
 	"solnotice/inference/english"
+	"solnotice/internal/lazy"
 )
 
 // Sizes bounds the parts of a vocabulary.
@@ -28,7 +28,7 @@ func NewLearner() *Learner {
 	return &Learner{written: map[string]int{}, read: map[string]int{}, forms: map[string]map[string]int{}}
 }
 
-var plainWord = regexp.MustCompile(`[A-Za-z0-9]+`)
+var plainWord = lazy.Pattern(`[A-Za-z0-9]+`)
 
 // Add counts one example: the words of its input and of its summary, and the summary as written.
 func (l *Learner) Add(source, target []string, summary string) {
@@ -45,7 +45,7 @@ func (l *Learner) Add(source, target []string, summary string) {
 		}
 		l.forms[key][form]++
 	}
-	forms := plainWord.FindAllString(english.Backticked.ReplaceAllString(summary, ""), -1)
+	forms := plainWord().FindAllString(english.Backticked().ReplaceAllString(summary, ""), -1)
 	for i := 1; i < len(forms); i++ { // the first word is capitalised whatever it is
 		count(forms[i])
 		count(forms[i-1] + " " + forms[i])
@@ -111,14 +111,14 @@ func (l *Learner) casing() map[string]string {
 	return casing
 }
 
-var letters = regexp.MustCompile(`^[a-z]{3,}$`)
+var letters = lazy.Pattern(`^[a-z]{3,}$`)
 
 // Swappable lists content words: those past the commonest, which carry a sentence's grammar.
 func (v *Vocabulary) Swappable() []int {
 	const grammatical = 260
 	ids := []int{}
 	for id := grammatical; id < len(v.Tokens); id++ {
-		if letters.MatchString(v.Tokens[id]) && !strings.HasSuffix(v.Tokens[id], "s") {
+		if letters().MatchString(v.Tokens[id]) && !strings.HasSuffix(v.Tokens[id], "s") {
 			ids = append(ids, id)
 		}
 	}

@@ -4,9 +4,10 @@ package tokens
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
+
+	"solnotice/internal/lazy"
 )
 
 // MaxSlots is how many parameters get a slot token. The model cannot name later ones.
@@ -59,12 +60,12 @@ func Lower(text string) []string {
 	return words
 }
 
-var sentencePart = regexp.MustCompile("`[^`]*`|[A-Za-z0-9_]+|'s\\b|\\S")
+var sentencePart = lazy.Pattern("`[^`]*`|[A-Za-z0-9_]+|'s\\b|\\S")
 
 // SentenceWords turns a summary into words and slots. It fails on a backticked name that has no slot.
 func SentenceWords(summary string, params []string) ([]string, error) {
 	var words []string
-	for _, part := range sentencePart.FindAllString(summary, -1) {
+	for _, part := range sentencePart().FindAllString(summary, -1) {
 		switch {
 		case len(part) > 1 && part[0] == '`':
 			i := slices.Index(params, strings.Trim(part, "`"))

@@ -3,17 +3,17 @@ package verify
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"solnotice/inference/english"
+	"solnotice/internal/lazy"
 )
 
 var (
 	leadsOn    = english.NewSet("the a an and or of with whether if that its their whose than supports , -")
 	articles   = english.NewSet("the a an")
-	conversion = regexp.MustCompile("(\\w+) (?:equivalent|value|amount equivalent) (?:of|to) `[^`]+` (\\w+)\\.$")
+	conversion = lazy.Pattern("(\\w+) (?:equivalent|value|amount equivalent) (?:of|to) `[^`]+` (\\w+)\\.$")
 	joins      = english.NewSet("and or , . of to with for from")
 )
 
@@ -28,7 +28,7 @@ func (v *Verifier) form(s sentence) error {
 	if s.has("from the caller to the caller") {
 		return errors.New("it repeats the caller")
 	}
-	if m := conversion.FindStringSubmatch(s.text); m != nil && m[1] == m[2] {
+	if m := conversion().FindStringSubmatch(s.text); m != nil && m[1] == m[2] {
 		return fmt.Errorf("it converts %s to itself", m[1])
 	}
 	for i, word := range s.words {

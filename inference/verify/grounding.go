@@ -2,18 +2,18 @@ package verify
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"solnotice/analysis/facts"
 	"solnotice/inference/english"
 	"solnotice/inference/tokens"
+	"solnotice/internal/lazy"
 )
 
 var (
 	// properName matches a name, a symbol or a number.
-	properName = regexp.MustCompile(`\b[A-Za-z]*[A-Z0-9][A-Za-z0-9]*`)
+	properName = lazy.Pattern(`\b[A-Za-z]*[A-Z0-9][A-Za-z0-9]*`)
 	// common abbreviations name no asset.
 	common = english.NewSet("id ids uri uris url json abi i a b x y")
 	// evidence is what else in the code shows that a word applies.
@@ -31,9 +31,9 @@ var (
 
 // grounding rejects a token, a protocol or a number that is not in the code.
 func (v *Verifier) grounding(s sentence) error {
-	_, rest, _ := strings.Cut(english.Backticked.ReplaceAllString(s.text, "_"), " ")
+	_, rest, _ := strings.Cut(english.Backticked().ReplaceAllString(s.text, "_"), " ")
 	code := strings.ReplaceAll(v.code, "_", "")
-	for _, name := range properName.FindAllString(rest, -1) {
+	for _, name := range properName().FindAllString(rest, -1) {
 		for _, word := range tokens.Lower(name) {
 			singular := strings.TrimSuffix(word, "s")
 			found := strings.Contains(code, singular)

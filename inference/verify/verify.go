@@ -5,7 +5,6 @@ package verify
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -15,6 +14,7 @@ import (
 	"solnotice/analysis/syntax"
 	"solnotice/inference/english"
 	"solnotice/inference/tokens"
+	"solnotice/internal/lazy"
 )
 
 // Verifier checks sentences about one declaration.
@@ -48,7 +48,7 @@ type sentence struct {
 	words []string
 }
 
-var part = regexp.MustCompile("`[^`]*`|[\\p{L}\\p{N}_]+|'s\\b|\\S")
+var part = lazy.Pattern("`[^`]*`|[\\p{L}\\p{N}_]+|'s\\b|\\S")
 
 func (s sentence) at(i int) string {
 	if i < 0 || i >= len(s.words) {
@@ -65,7 +65,7 @@ func (s sentence) verb() string { return english.Stem(s.at(0)) }
 
 // Check returns why a sentence must not be shown, or nil.
 func (v *Verifier) Check(text string) error {
-	s := sentence{text, part.FindAllString(text, -1)}
+	s := sentence{text, part().FindAllString(text, -1)}
 	for i, word := range s.words {
 		if word[0] != '`' {
 			s.words[i] = strings.ToLower(word)

@@ -62,12 +62,17 @@ func (f Finding) Fails() bool { return f.Severity != config.Info }
 // Locator works out places as seen from one folder.
 type Locator struct {
 	folder string
-	lines  map[*syntax.File]*syntax.Lines
+	files  map[*syntax.File]locatedFile
+}
+
+type locatedFile struct {
+	path  string
+	lines *syntax.Lines
 }
 
 // NewLocator returns a locator that names files relative to folder.
 func NewLocator(folder string) *Locator {
-	return &Locator{folder: folder, lines: map[*syntax.File]*syntax.Lines{}}
+	return &Locator{folder: folder, files: map[*syntax.File]locatedFile{}}
 }
 
 // Path returns an absolute path relative to the folder, with forward slashes.
@@ -83,8 +88,9 @@ func (l *Locator) Decl(decl *syntax.Decl) Place { return l.At(decl.File, decl.Na
 
 // At returns the place of an offset that concerns a declaration, which may be nil.
 func (l *Locator) At(file *syntax.File, offset int, decl *syntax.Decl) Place {
-	place := Place{File: l.Path(file.Path)}
-	place.Line, place.Column = l.linesOf(file).Position(offset)
+	located := l.locate(file)
+	place := Place{File: located.path}
+	place.Line, place.Column = located.lines.Position(offset)
 	if decl == nil {
 		return place
 	}
@@ -104,7 +110,7 @@ func (l *Locator) Findings(findings []rules.Finding) []Finding {
 	for i, found := range findings {
 		f := Finding{Rule: found.Rule, Severity: found.Severity, Message: found.Message}
 		f.Place = l.At(found.File, found.Span.Start, found.Decl)
-		lines := l.linesOf(found.File)
+		lines := l.locate(found.File).lines
 		f.EndLine, f.EndColumn = lines.Position(found.Span.End)
 		line := lines.Line(f.Line)
 		start := min(max(found.Span.Start, line.Start), line.End)
@@ -116,11 +122,13 @@ func (l *Locator) Findings(findings []rules.Finding) []Finding {
 	return placed
 }
 
-func (l *Locator) linesOf(file *syntax.File) *syntax.Lines {
-	if l.lines[file] == nil {
-		l.lines[file] = syntax.NewLines(file.Text)
+func (l *Locator) locate(file *syntax.File) locatedFile {
+	located, known := l.files[file]
+	if !known {
+		located = locatedFile{l.Path(file.Path), syntax.NewLines(file.Text)}
+		l.files[file] = located
 	}
-	return l.lines[file]
+	return located
 }
 
 // JSON prints a value as one indented object.

@@ -6,8 +6,6 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/rivo/uniseg"
-
 	"solnotice/analysis/config"
 	"solnotice/analysis/rules"
 	"solnotice/cmd/solnotice/terminal"
@@ -41,7 +39,7 @@ func (f Finding) frame(p *terminal.Printer, colour terminal.Colour) {
 	number := fmt.Sprintf("%5d", f.Line)
 	p.Printf("%s %s%s%s\n", terminal.Faint.Paint(number+" |"), before, marked, head(f.after))
 	p.Printf("%s %s%s\n\n", terminal.Faint.Paint(strings.Repeat(" ", len(number))+" |"),
-		strings.Repeat(" ", uniseg.StringWidth(before)), colour.Paint(strings.Repeat("^", max(uniseg.StringWidth(marked), 1))))
+		strings.Repeat(" ", terminal.Width(before)), colour.Paint(strings.Repeat("^", max(terminal.Width(marked), 1))))
 }
 
 func head(text string) string {

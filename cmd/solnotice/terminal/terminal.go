@@ -8,6 +8,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/rivo/uniseg"
 	"golang.org/x/term"
 )
 
@@ -88,12 +89,32 @@ func Is(stream any) bool {
 // Clean makes one line of plain text. A tab becomes spaces. Control characters, marks that reorder text and bytes that
 // are not UTF-8 become U+FFFD.
 func Clean(text string) string {
+	if isPrintableASCII(text) {
+		return text
+	}
 	return strings.Map(func(r rune) rune {
 		if unicode.IsControl(r) || unicode.In(r, unicode.Bidi_Control, unicode.Zl, unicode.Zp) {
 			return unicode.ReplacementChar
 		}
 		return r
 	}, strings.ReplaceAll(text, "\t", "    "))
+}
+
+// Width returns the number of columns that clean text takes.
+func Width(text string) int {
+	if isPrintableASCII(text) {
+		return len(text)
+	}
+	return uniseg.StringWidth(text)
+}
+
+func isPrintableASCII(text string) bool {
+	for i := range len(text) {
+		if text[i] < ' ' || text[i] > '~' {
+			return false
+		}
+	}
+	return true
 }
 
 // oneLine joins the lines of a message. A line that began with part of a file's name could be a command to a CI runner.
