@@ -64,7 +64,7 @@ func TestTheOrderOfDrafts(t *testing.T) {
 	} {
 		s := subjectOf(t, c.doc+setter)
 		var got []string
-		for _, d := range choose(s, said(t, s, c.logProb, c.model...)) {
+		for _, d := range choose(s, s.fromModel(said(t, s, c.logProb, c.model...))) {
 			got = append(got, fmt.Sprint(d.Source, " ", d.LowConfidence, " ", d.Summary))
 			if d.Notice != d.Summary+guard {
 				t.Errorf("%s: the notice is %q", c.name, d.Notice)
@@ -136,5 +136,18 @@ func TestEveryDeclarationGetsADraft(t *testing.T) {
 		if drafts := choose(subjectOf(t, code), nil); len(drafts) != 1 {
 			t.Errorf("%s got %v", code, drafts)
 		}
+	}
+}
+
+func TestASentenceFromTheSignatureAloneIsVerifiedAndMarked(t *testing.T) {
+	s := subjectOf(t, `function setCap(uint256 n) external { cap += n; } uint256 cap;`)
+	informed := said(t, s, -30, "Adds `n` to the cap.")
+	second := s.fromSignature(said(t, s, -0.1, "Sets the cap to `n`.", "Increases the cap by `n`."), informed)
+	drafts := choose(s, append(s.fromModel(informed), second...))
+	if first := drafts[0]; first.Summary != "Increases the cap by `n`." || first.Source != FromModel || !first.LowConfidence {
+		t.Errorf("got %+v", first)
+	}
+	if slices.ContainsFunc(drafts, func(d Draft) bool { return d.Summary == "Sets the cap to `n`." }) {
+		t.Error("a sentence that the body contradicts is offered")
 	}
 }

@@ -6,16 +6,11 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"sync"
-	"sync/atomic"
 
 	"solnotice/analysis/program"
 	"solnotice/analysis/syntax"
-	"solnotice/inference/beam"
-	"solnotice/inference/features"
 	"solnotice/inference/llm"
 	"solnotice/inference/onnx"
-	"solnotice/inference/tokens"
 	"solnotice/models"
 )
 
@@ -57,50 +52,6 @@ func (d *Drafter) Draft(ctx context.Context, p *program.Program, decl *syntax.De
 	return drafts[0], nil
 }
 
-// draftLocally is the model generator.
-func (d *Drafter) draftLocally(ctx context.Context, p *program.Program, decls []*syntax.Decl, progress func(done int)) ([][]Draft, error) {
-	vocabulary, err := d.engine.vocabulary()
-	if err != nil {
-		return nil, err
-	}
-	inputs := make([]tokens.Input, len(decls))
-	var next atomic.Int64
-	err = inParallel(ctx, min(d.engine.cores(), len(decls)), func(ctx context.Context) error {
-		for i := int(next.Add(1)) - 1; i < len(decls) && ctx.Err() == nil; i = int(next.Add(1)) - 1 {
-			inputs[i], _ = features.Extract(p, decls[i])
-		}
-		return ctx.Err()
-	})
-	if err != nil {
-		return nil, err
-	}
-
-	drafts := make([][]Draft, len(decls))
-	var counting sync.Mutex
-	done := 0
-	finish := func(i int, sentences []beam.Hypothesis) {
-		drafts[i] = choose(newSubject(p, decls[i], vocabulary, inputs[i]), sentences)
-		counting.Lock()
-		defer counting.Unlock()
-		if done++; progress != nil {
-			progress(done)
-		}
-	}
-	var functions []int
-	var queries []beam.Query
-	for i, decl := range decls {
-		if decl.Kind != syntax.Function { // the model knows functions only
-			finish(i, nil)
-			continue
-		}
-		functions, queries = append(functions, i), append(queries, beam.Query{Source: vocabulary.Source(inputs[i].Words)})
-	}
-	if err := d.engine.decode(ctx, queries, func(j int, sentences []beam.Hypothesis) { finish(functions[j], sentences) }); err != nil {
-		return nil, err
-	}
-	return drafts, nil
-}
-
 // Template returns the draft that leads when the model is unsure. It needs no runtime.
 func (d *Drafter) Template(p *program.Program, decl *syntax.Decl) (Draft, error) {
 	s, err := d.subject(p, decl)
@@ -138,8 +89,5 @@ func (d *Drafter) Status(ctx context.Context) Status {
 	return status
 }
 
-// Close stops indexing and frees the model, once batches under way have ended.
-func (d *Drafter) Close() {
-	d.library.stop()
-	d.engine.close()
-}
+// Close frees the model, once batches under way have ended.
+func (d *Drafter) Close() { d.engine.close() }

@@ -48,6 +48,9 @@ func (s Signals) Estimate() float64 {
 // Low reports whether an estimate is too low for its sentence to lead.
 func Low(estimate float64) bool { return estimate < fitted().Threshold }
 
+// Sure reports whether an estimate is so high that a second reading would seldom do better.
+func Sure(estimate float64) bool { return estimate >= 0.8 }
+
 // Candidate is one of the model's sentences.
 type Candidate struct {
 	beam.Hypothesis
@@ -94,11 +97,9 @@ func Measure(fn *syntax.Decl, input tokens.Input, c Candidate, all []Candidate) 
 	for _, param := range fn.Params {
 		paramWords = append(paramWords, stems(tokens.Lower(param.Name))...)
 	}
-	best, agreement, mass := c.LogProb, 0.0, 0.0
+	best := c.LogProb
 	for _, other := range all {
 		best = max(best, other.LogProb)
-		agreement += math.Exp(other.LogProb) * metrics.RougeL(c.Words, other.Words) / 100
-		mass += math.Exp(other.LogProb)
 	}
 	return Signals{
 		"bias":                   1,
@@ -106,7 +107,7 @@ func Measure(fn *syntax.Decl, input tokens.Input, c Candidate, all []Candidate) 
 		"mean_log_probability":   c.LogProb / float64(len(c.Tokens)),
 		"weakest_token":          c.Weakest,
 		"behind_best":            best - c.LogProb,
-		"agreement":              agreement / mass,
+		"agreement":              agreement(c, all),
 		"length":                 math.Log(float64(len(c.Tokens))),
 		"input_length":           math.Log(float64(min(len(input.Words), tokens.MaxSource))),
 		"name_words_missing":     missing(name, said),
@@ -122,4 +123,28 @@ func Measure(fn *syntax.Decl, input tokens.Input, c Candidate, all []Candidate) 
 		"mentions_caller":        flag(slices.Contains(c.Words, "caller")),
 		"no_body":                flag(fn.Body.Empty()),
 	}
+}
+
+// MeasureWithoutBody is Measure for a candidate that was written from the signature alone. informed were written from all the code.
+func MeasureWithoutBody(fn *syntax.Decl, input tokens.Input, c Candidate, all, informed []Candidate) Signals {
+	signals := Measure(fn, input, c, all)
+	signals["body_unread"] = 1
+	signals["body_unread_agreement"] = agreement(c, informed)
+	for _, name := range []string{"log_probability", "input_length", "words_not_in_code", "parameters_named"} {
+		signals["body_unread_"+name] = signals[name]
+	}
+	return signals
+}
+
+// agreement is a candidate's overlap with others, from 0 to 1, weighted by their probability.
+func agreement(c Candidate, others []Candidate) float64 {
+	if len(others) == 0 {
+		return 0
+	}
+	sum, mass := 0.0, 0.0
+	for _, other := range others {
+		sum += math.Exp(other.LogProb) * metrics.RougeL(c.Words, other.Words) / 100
+		mass += math.Exp(other.LogProb)
+	}
+	return sum / mass
 }

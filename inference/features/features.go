@@ -21,21 +21,21 @@ const (
 // and, for a thin wrapper, the code that it calls. It also returns those callees.
 func Extract(p *program.Program, fn *syntax.Decl) (tokens.Input, []*syntax.Decl) {
 	w := &writer{}
-	if fn.Parent != nil {
-		w.typeName(fn.Parent.Name)
-	}
 	if fn.Body.Empty() {
-		w.add(hasNoBody)
-	} else {
-		w.add(hasBody)
-	}
-	slots := w.signature(fn)
-	if fn.Body.Empty() {
+		w.signature(fn, hasNoBody)
 		return w.Input, nil
 	}
+	slots := w.signature(fn, hasBody)
 	w.add("{")
 	callees := w.bodyAndCallees(p, fn, slots)
 	return w.Input, callees
+}
+
+// Signature describes a function as if it had no body. The words go with the slots and spellings that Extract gives.
+func Signature(fn *syntax.Decl) []string {
+	w := &writer{}
+	w.signature(fn, hasNoBody)
+	return w.Words
 }
 
 // bindings maps a name to the words that stand for it.
@@ -58,7 +58,11 @@ func (w *writer) typeName(name string) {
 	w.name(name)
 }
 
-func (w *writer) signature(fn *syntax.Decl) bindings {
+func (w *writer) signature(fn *syntax.Decl, mark string) bindings {
+	if fn.Parent != nil {
+		w.typeName(fn.Parent.Name)
+	}
+	w.add(mark)
 	w.name(fn.Name)
 	slots := bindings{}
 	separator := "("

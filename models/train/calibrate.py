@@ -18,8 +18,8 @@ def rows(path: Path) -> list[dict[str, Any]]:
 
 def fit(rated: list[dict[str, Any]]) -> dict[str, float]:
     pairs = [(signals, row["ratings"][system]) for row in rated for system, signals in row["signals"].items()]
-    names = sorted(pairs[0][0])
-    inputs = torch.tensor([[float(signals[name]) for name in names] for signals, _ in pairs])
+    names = sorted({name for signals, _ in pairs for name in signals})
+    inputs = torch.tensor([[float(signals.get(name, 0)) for name in names] for signals, _ in pairs])
     worth = torch.tensor([WORTH[letter] for _, letter in pairs])
     weights = torch.zeros(len(names), requires_grad=True)
     optimizer = torch.optim.LBFGS([weights], max_iter=500, line_search_fn="strong_wolfe")
