@@ -199,7 +199,7 @@ func (w *walker) callMember(owner *syntax.Node, name string, node *syntax.Node, 
 	case scope != nil && scope.Kind == syntax.ValueType:
 		return computed(w.arguments(node.Last()).values...)
 	case scope != nil && scope.Kind.IsContract():
-		return w.callQualified(name, w.program.Members(scope, name), node)
+		return w.callQualified(name, w.members(scope, name), node)
 	case scope == nil:
 		if decl := w.declarationNamed(node.Children[0]); decl != nil && decl.Parent == nil {
 			return w.callQualified(name, w.overloadsOf(decl), node) // through an imported file
@@ -243,7 +243,7 @@ func (w *walker) callOn(receiver *value, name string, args arguments, node *synt
 		w.read(receiver)
 	}
 	if contract := w.declarationOf(receiver.typ); contract != nil && class == contractClass {
-		if members := w.program.Members(contract, name); len(members) > 0 {
+		if members := w.members(contract, name); len(members) > 0 {
 			return w.callExternal(receiver, name, members, args, sent)
 		}
 	}

@@ -102,7 +102,7 @@ func (w *walker) member(owner *syntax.Node, name string) *value {
 	if scope := w.declarationNamed(owner); scope != nil && scope.Kind == syntax.Enum {
 		return &value{kind: Constant, name: scope.Name + "." + name, typ: named(scope.Name, scope)}
 	} else if scope != nil && scope.Kind.IsContract() {
-		if members := w.program.Members(scope, name); len(members) > 0 {
+		if members := w.members(scope, name); len(members) > 0 {
 			return w.variable(members[0])
 		}
 	}

@@ -9,8 +9,11 @@ import (
 	"solnotice/internal/lazy"
 )
 
-// maxHeirs bounds the contracts in which a function's certain facts are checked again.
-const maxHeirs = 32
+// Past these, a function's certain facts are dropped unchecked.
+const (
+	maxHeirs          = 2000
+	maxDifferingHeirs = 32 // each of which takes a walk
+)
 
 // agreeWithHeirs drops the certain facts that fail in a contract which would inherit the function's notice.
 func (w *walker) agreeWithHeirs() {
@@ -19,25 +22,41 @@ func (w *walker) agreeWithHeirs() {
 	if !certain() || !w.overridable() {
 		return
 	}
-	checked := 0
-	for _, heir := range p.Heirs(fn.Parent) {
-		version := versionIn(p, heir, fn)
-		if !w.mayDifferIn(heir) || version != fn && p.Doc(version).Notice() != "" {
-			continue
-		}
-		if checked++; checked > maxHeirs {
-			facts.Guards, facts.AlwaysReverts = nil, false
+	heirs, few := w.differingHeirs()
+	if !few {
+		facts.Guards, facts.AlwaysReverts = nil, false
+	}
+	for _, heir := range heirs {
+		if !certain() {
 			return
 		}
+		version := p.VersionIn(heir, fn)
 		there := walk(p, version, heir).facts
 		facts.AlwaysReverts = facts.AlwaysReverts && (there.AlwaysReverts || version != fn)
 		facts.Guards = slices.DeleteFunc(facts.Guards, func(g Guard) bool {
 			return !there.AlwaysReverts && !slices.Contains(there.Guards, g)
 		})
-		if !certain() {
-			return
+	}
+}
+
+// differingHeirs returns those that would show the function's notice, and may run other code for it.
+func (w *walker) differingHeirs() (differing []*syntax.Decl, few bool) {
+	p, fn := w.program, w.subject
+	heirs := p.Heirs(fn.Parent)
+	if len(heirs) > maxHeirs {
+		return nil, false
+	}
+	for _, heir := range heirs {
+		if !w.mayDifferIn(heir) {
+			continue
+		}
+		if version := p.VersionIn(heir, fn); version == fn || p.Doc(version).Notice() == "" {
+			if differing = append(differing, heir); len(differing) > maxDifferingHeirs {
+				return nil, false
+			}
 		}
 	}
+	return differing, true
 }
 
 // overridable reports whether an heir could replace anything that the walk has run. If not, none need be looked for.
@@ -46,7 +65,7 @@ func (w *walker) overridable() bool {
 		return false
 	}
 	for name := range w.dispatched {
-		if slices.ContainsFunc(w.program.Members(w.subject.Parent, name), w.isVirtual) {
+		if members := w.program.Members(w.subject.Parent, name); len(members) > maxOverloads || slices.ContainsFunc(members, w.isVirtual) {
 			return true
 		}
 	}
@@ -65,16 +84,6 @@ func (w *walker) mayDifferIn(heir *syntax.Decl) bool {
 		}
 	}
 	return w.program.Gap(heir) != nil || w.usedSuper
-}
-
-// versionIn returns fn, or what overrides it in heir.
-func versionIn(p *program.Program, heir, fn *syntax.Decl) *syntax.Decl {
-	for _, member := range p.Members(heir, fn.Name) {
-		if member == fn || p.Signature(member) == p.Signature(fn) {
-			return member
-		}
-	}
-	return fn
 }
 
 var (

@@ -36,14 +36,14 @@ func (w *walker) declarationNamed(node *syntax.Node) *syntax.Decl {
 // They are not sure when a base that is missing could override them.
 func (w *walker) dispatch(name string) (candidates []*syntax.Decl, sure bool) {
 	owner := w.frame.decl.Parent
-	candidates = w.program.Members(owner, name)
+	candidates = w.members(owner, name)
 	if len(candidates) == 0 || owner.Kind == syntax.Library || w.contract == nil {
 		return candidates, true
 	}
 	w.dispatched[name] = true
-	candidates = slices.DeleteFunc(candidates, func(d *syntax.Decl) bool { return d.Visibility != "private" })
+	candidates = slices.DeleteFunc(slices.Clone(candidates), func(d *syntax.Decl) bool { return d.Visibility != "private" })
 	sure = true
-	for _, member := range w.program.Members(w.contract, name) {
+	for _, member := range w.members(w.contract, name) {
 		if member.Visibility != "private" {
 			candidates = append(candidates, member)
 			sure = sure && (!w.isVirtual(member) || member.Parent == w.contract || w.program.Gap(w.contract) == nil)
@@ -74,41 +74,45 @@ func (w *walker) inherited(name string) (candidates []*syntax.Decl, sure bool) {
 	}
 	w.usedSuper = true
 	order, complete := w.program.Linearize(w.contract)
-	seen := map[string]bool{}
-	for _, base := range order[slices.Index(order, w.frame.decl.Parent)+1:] {
-		if w.steps += len(order) / 16; !w.step() { // Members looks through all the bases again
-			return nil, false
-		}
-		for _, member := range w.program.Members(base, name) {
-			if member.Parent == base && !member.Body.Empty() && !seen[w.program.Signature(member)] {
-				seen[w.program.Signature(member)] = true
-				candidates = append(candidates, member)
-			}
-		}
+	w.charge(len(order))
+	return w.bounded(name, w.program.Super(w.contract, w.frame.decl.Parent, name)), complete
+}
+
+func (w *walker) members(contract *syntax.Decl, name string) []*syntax.Decl {
+	return w.bounded(name, w.program.Members(contract, name))
+}
+
+// bounded gives up on a name with too many meanings to choose among.
+func (w *walker) bounded(name string, overloads []*syntax.Decl) []*syntax.Decl {
+	if w.charge(len(overloads)); len(overloads) > maxOverloads {
+		w.lose("overloads of " + name)
+		return nil
 	}
-	return candidates, complete
+	return overloads
 }
 
 // overloadsOf returns a function with the others of its name in its scope.
 func (w *walker) overloadsOf(fn *syntax.Decl) []*syntax.Decl {
 	if fn.Parent != nil {
-		return w.program.Members(fn.Parent, fn.Name)
+		return w.members(fn.Parent, fn.Name)
 	}
-	return slices.DeleteFunc(slices.Clone(fn.File.Decls), func(d *syntax.Decl) bool { return d.Name != fn.Name })
+	return w.bounded(fn.Name, w.program.TopLevel(fn.File, fn.Name))
 }
 
 // attached returns the functions of a name that `using` directives offer to a type.
 // They are not complete when a directive that applies names a library that is missing.
 func (w *walker) attached(typ typeRef, name string) (candidates []*syntax.Decl, complete bool) {
 	complete = true
-	for _, using := range w.usingDirectives(typ) {
+	directives := w.usingDirectives(typ)
+	w.charge(len(directives))
+	for _, using := range directives {
 		target := typeRef{using.Type, using}
 		if !w.mayConvert(typ, target) || w.classOf(typ) == contractClass && w.classOf(target) == addressClass {
 			continue
 		}
 		var offered []*syntax.Decl
 		if library := w.program.Lookup(using.File, using.Parent, using.Name); library != nil && using.Name != "" {
-			offered = w.program.Members(library, name)
+			offered = w.members(library, name)
 		} else if using.Name != "" {
 			complete = false
 		}
@@ -132,30 +136,16 @@ func (w *walker) usingDirectives(typ typeRef) (directives []*syntax.Decl) {
 		scopes, _ = w.program.Linearize(owner) // directives were inherited before 0.7
 	}
 	for _, scope := range scopes {
-		directives = append(directives, w.directivesIn(scope, scope.Members)...)
+		directives = append(directives, w.program.Usings(scope.File, scope)...)
 	}
 	file := w.frame.decl.File
-	directives = append(directives, w.directivesIn(file, file.Decls)...)
+	directives = append(directives, w.program.Usings(file, nil)...)
 	if decl := w.declarationOf(typ); decl != nil && decl.File != file {
-		for _, using := range w.directivesIn(decl.File, decl.File.Decls) {
+		for _, using := range w.program.Usings(decl.File, nil) {
 			if using.Global {
 				directives = append(directives, using)
 			}
 		}
-	}
-	return directives
-}
-
-// directivesIn picks the `using` directives out of the declarations of a scope, once for each walk.
-func (w *walker) directivesIn(scope any, decls []*syntax.Decl) []*syntax.Decl {
-	directives, seen := w.directives[scope]
-	if !seen {
-		for _, decl := range decls {
-			if decl.Kind == syntax.Using {
-				directives = append(directives, decl)
-			}
-		}
-		w.directives[scope] = directives
 	}
 	return directives
 }

@@ -11,6 +11,8 @@ import (
 const (
 	maxSteps     = 30_000
 	maxCallDepth = 32
+	maxOverloads = 1000 // console.log has some 380
+	itemsPerStep = 16   // of a list that is only looked through
 )
 
 // walker runs a function once, on symbols, taking every branch that may run and entering every internal call.
@@ -38,7 +40,6 @@ type walker struct {
 	inOwnTokenCall bool
 	dispatched     map[string]bool // the names that an heir could override
 	usedSuper      bool
-	directives     map[any][]*syntax.Decl // by contract or file
 }
 
 // frame is a running function or modifier.
@@ -55,7 +56,7 @@ type frame struct {
 func walk(p *program.Program, fn, contract *syntax.Decl) *walker {
 	w := &walker{
 		program: p, subject: fn, contract: contract, facts: &Facts{}, frame: &frame{decl: fn},
-		written: map[string]bool{}, dispatched: map[string]bool{fn.Name: true}, directives: map[any][]*syntax.Decl{},
+		written: map[string]bool{}, dispatched: map[string]bool{fn.Name: true},
 	}
 	args := make([]*value, len(fn.Params))
 	for i, param := range fn.Params {
@@ -109,6 +110,9 @@ func (w *walker) step() bool {
 	}
 	return true
 }
+
+// charge counts the cost of looking through a list.
+func (w *walker) charge(items int) { w.steps += items / itemsPerStep }
 
 func (w *walker) canEnter(decl *syntax.Decl) bool {
 	switch body := decl.BodyTree(); {
@@ -228,7 +232,7 @@ func (w *walker) branch(run func()) outcome {
 	for _, a := range w.trail[assignments:] {
 		a.local.value = either(a.old, a.local.value)
 	}
-	w.steps += (len(w.trail) - assignments) / 16 // nested branches merge the same assignments again
+	w.charge(len(w.trail) - assignments) // nested branches merge the same assignments again
 	w.ended, w.nonZero = ended, nonZero
 	return result
 }

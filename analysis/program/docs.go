@@ -39,18 +39,20 @@ func (p *Program) Doc(decl *syntax.Decl) *natspec.Doc {
 
 // Notice returns a declaration's notice, its own or inherited.
 func (p *Program) Notice(decl *syntax.Decl) Notice {
-	docs := p.Docs(decl)
-	var text strings.Builder
-	var from *syntax.Decl
-	for _, tag := range docs.Find(natspec.TagNotice) {
-		text.WriteString(tag.Text)
-		from = tag.From
-	}
-	if text.Len() == 0 {
-		// An empty notice tag blocks inheritance, so a missing base makes no difference then.
-		return Notice{Unknown: docs.Unknown && from == nil}
-	}
-	return Notice{Text: text.String(), From: from}
+	return p.notices.get(decl, func() Notice {
+		own := p.Doc(decl)
+		if text := own.Notice(); text != "" {
+			return Notice{Text: text, From: decl}
+		}
+		if len(own.Find(natspec.TagNotice)) > 0 {
+			return Notice{} // an empty notice blocks inheritance, so a missing base makes no difference
+		}
+		base, unknown := p.docBase(decl, own)
+		if base == nil {
+			return Notice{Unknown: unknown}
+		}
+		return p.Notice(base)
+	})
 }
 
 // Find returns the tags of one name. They were all written on the same declaration.
@@ -120,7 +122,7 @@ func (p *Program) docBase(decl *syntax.Decl, own *natspec.Doc) (base *syntax.Dec
 func (p *Program) mayOverrideMissing(decl *syntax.Decl) bool {
 	c := p.contract(decl.Parent)
 	if c.gap == nil {
-		return decl.Override && slices.ContainsFunc(p.order(c)[1:], func(base *syntax.Decl) bool { return p.mayMatch(p.contract(base), decl) })
+		return decl.Override && slices.ContainsFunc(p.order(c)[1:], func(base *contract) bool { return p.mayMatch(base, decl) })
 	}
 	return decl.Override || c.missingInterface && !c.writesOverride &&
 		decl.Parent.Kind == syntax.Contract && p.Version(decl.File) >= natspec.OptionalOverride

@@ -30,7 +30,7 @@ func (p *Program) newFamily(files []*syntax.File) *family {
 					continue
 				}
 				for _, base := range p.order(p.contract(decl))[1:] {
-					heirs[base] = append(heirs[base], decl)
+					heirs[base.decl] = append(heirs[base.decl], decl)
 				}
 			}
 		}

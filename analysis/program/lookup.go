@@ -1,8 +1,9 @@
 package program
 
 import (
-	"iter"
+	"cmp"
 	"strings"
+	"sync"
 
 	"solnotice/analysis/syntax"
 )
@@ -30,9 +31,11 @@ type fileName struct {
 
 // fileScope indexes the names that a file declares or imports.
 type fileScope struct {
-	decls     map[string]*syntax.Decl
-	imported  map[string]importedName
-	wildcards []int // imports that bring in every name
+	decls    map[string][]*syntax.Decl
+	usings   []*syntax.Decl
+	imported map[string]importedName
+	// wildcards returns the files whose every name is imported, each once, and the first such import that cannot be read.
+	wildcards func() ([]*syntax.File, *ImportRef)
 }
 
 type importedName struct {
@@ -42,24 +45,53 @@ type importedName struct {
 
 func (p *Program) scope(file *syntax.File) *fileScope {
 	return p.scopes.get(file, func() *fileScope {
-		scope := &fileScope{decls: map[string]*syntax.Decl{}, imported: map[string]importedName{}}
+		scope := &fileScope{decls: map[string][]*syntax.Decl{}, imported: map[string]importedName{}}
 		for _, decl := range file.Decls {
-			if decl.Kind != syntax.Using && scope.decls[decl.Name] == nil {
-				scope.decls[decl.Name] = decl
+			if decl.Kind == syntax.Using {
+				scope.usings = append(scope.usings, decl)
+			} else {
+				scope.decls[decl.Name] = append(scope.decls[decl.Name], decl)
 			}
 		}
 		for i, directive := range file.Imports {
 			if directive.Alias != "" {
 				scope.imported[directive.Alias] = importedName{index: i}
-			} else if len(directive.Symbols) == 0 {
-				scope.wildcards = append(scope.wildcards, i)
 			}
 			for _, symbol := range directive.Symbols {
 				scope.imported[symbol.Alias] = importedName{i, symbol.Name}
 			}
 		}
+		scope.wildcards = sync.OnceValues(func() ([]*syntax.File, *ImportRef) { return p.readWildcards(file) })
 		return scope
 	})
+}
+
+func (p *Program) readWildcards(file *syntax.File) (files []*syntax.File, missing *ImportRef) {
+	seen := map[*syntax.File]bool{}
+	for i, directive := range file.Imports {
+		if directive.Alias != "" || len(directive.Symbols) > 0 {
+			continue
+		}
+		if target, err := p.Imported(file, i); err != nil {
+			missing = cmp.Or(missing, &ImportRef{file, i})
+		} else if !seen[target] {
+			files, seen[target] = append(files, target), true
+		}
+	}
+	return files, missing
+}
+
+// TopLevel returns what a file itself declares under a name, outside any contract.
+func (p *Program) TopLevel(file *syntax.File, name string) []*syntax.Decl {
+	return p.scope(file).decls[name]
+}
+
+// Usings returns the `using` directives written in a contract, or at the top level of the file when it is nil.
+func (p *Program) Usings(file *syntax.File, contract *syntax.Decl) []*syntax.Decl {
+	if contract == nil {
+		return p.scope(file).usings
+	}
+	return p.contract(contract).usings
 }
 
 // Lookup returns the declaration that a name such as "Pkg.Order" means inside a contract, or at the top level of
@@ -107,85 +139,41 @@ func (p *Program) resolveBase(file *syntax.File, name string) binding {
 	return b
 }
 
-func (p *Program) member(contract *syntax.Decl, name string) *syntax.Decl {
-	for decl := range p.visible(contract, name) {
-		return decl
-	}
-	return nil
-}
-
-// visible yields the members of a name that a contract can see, most derived first.
-func (p *Program) visible(contract *syntax.Decl, name string) iter.Seq[*syntax.Decl] {
-	return func(yield func(*syntax.Decl) bool) {
-		order, _ := p.Linearize(contract)
-		for _, owner := range order {
-			for _, decl := range p.contract(owner).members[name] {
-				if (owner == contract || decl.Visibility != "private") && !yield(decl) {
-					return
-				}
-			}
-		}
-	}
-}
-
-// Members returns the functions, modifiers, variables and other members of a name that a contract can see,
-// most derived first, without those that are overridden.
-func (p *Program) Members(contract *syntax.Decl, name string) []*syntax.Decl {
-	if contract == nil {
-		return nil
-	}
-	var members []*syntax.Decl
-	taken := map[string]bool{}
-	for decl := range p.visible(contract, name) {
-		if overridable(decl) {
-			key := p.slot(decl).key
-			if taken[key] {
-				continue
-			}
-			taken[key] = true
-		}
-		members = append(members, decl)
-	}
-	return members
-}
-
 // inFile finds a name at the top level of a file. The search is breadth first, and visits a file once for each
 // name, so import cycles end.
 func (p *Program) inFile(file *syntax.File, name string) binding {
-	if decl := p.scope(file).decls[name]; decl != nil {
-		return binding{decl: decl}
+	if decls := p.TopLevel(file, name); decls != nil {
+		return binding{decl: decls[0]}
 	}
 	start := fileName{file, name}
 	return p.names.get(start, func() binding {
 		var missing *ImportRef
 		queue, seen := []fileName{start}, map[fileName]bool{start: true}
-		follow := func(from *syntax.File, index int, name string) *syntax.File {
-			target, err := p.Imported(from, index)
-			if err != nil {
-				if missing == nil {
-					missing = &ImportRef{from, index}
-				}
-				return nil
+		visit := func(next fileName) {
+			if !seen[next] {
+				queue, seen[next] = append(queue, next), true
 			}
-			if next := (fileName{target, name}); name != "" && !seen[next] {
-				seen[next] = true
-				queue = append(queue, next)
-			}
-			return target
 		}
 		for ; len(queue) > 0; queue = queue[1:] {
 			at := queue[0]
 			scope := p.scope(at.file)
-			if decl := scope.decls[at.name]; decl != nil {
-				return binding{decl: decl}
+			if decls := scope.decls[at.name]; decls != nil {
+				return binding{decl: decls[0]}
 			}
 			if imported, ok := scope.imported[at.name]; ok {
-				if target := follow(at.file, imported.index, imported.name); target != nil && imported.name == "" {
+				switch target, err := p.Imported(at.file, imported.index); {
+				case err != nil:
+					missing = cmp.Or(missing, &ImportRef{at.file, imported.index})
+				case imported.name == "":
 					return binding{module: target}
+				default:
+					visit(fileName{target, imported.name})
 				}
 			}
-			for _, index := range scope.wildcards {
-				follow(at.file, index, at.name)
+			targets, unread := scope.wildcards()
+			missing = cmp.Or(missing, unread)
+			for _, target := range targets {
+				visit(fileName{target, at.name})
 			}
 		}
 		return binding{missing: missing}

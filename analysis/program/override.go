@@ -1,12 +1,6 @@
 package program
 
-import (
-	"fmt"
-	"slices"
-	"strings"
-
-	"solnotice/analysis/syntax"
-)
+import "solnotice/analysis/syntax"
 
 // Overridden returns what a function, modifier or public variable directly overrides: on each path through the
 // bases, the nearest declaration with the same name and parameter types. They come in the order of the bases.
@@ -70,87 +64,50 @@ type slot struct {
 
 func (p *Program) slot(decl *syntax.Decl) slot {
 	return p.slots.get(decl, func() slot {
-		w := slotWriter{program: p, in: decl}
+		w := typeWriter{program: p, spelling: byIdentity}
 		w.WriteString(decl.Name)
 		// Modifiers, fallback and receive cannot be overloaded.
 		if decl.Kind == syntax.Function || decl.Kind == syntax.Variable {
-			w.writeParams(Params(decl))
+			w.writeTuple(decl, Params(decl))
 		}
 		return slot{w.String(), !w.unresolved}
 	})
 }
 
-// declaredIn returns the member of a contract that has decl's slot, or nil.
-func (p *Program) declaredIn(c *contract, decl *syntax.Decl) *syntax.Decl {
-	candidates := c.members[decl.Name]
-	if len(candidates) == 0 {
-		return nil
-	}
-	return p.overloads.get(candidates[0], func() map[string]*syntax.Decl {
-		bySlot := map[string]*syntax.Decl{}
-		for _, candidate := range candidates {
-			if overridable(candidate) {
-				bySlot[p.slot(candidate).key] = candidate
+// overloads are the members of one name in one contract.
+type overloads struct {
+	bySlot     map[string]*syntax.Decl
+	unresolved bool // the slot of one of them is
+}
+
+func (p *Program) overloadsOf(members []*syntax.Decl) overloads {
+	return p.overloads.get(members[0], func() overloads {
+		o := overloads{bySlot: map[string]*syntax.Decl{}}
+		for _, member := range members {
+			slot := p.slot(member)
+			if o.unresolved = o.unresolved || !slot.resolved; overridable(member) {
+				o.bySlot[slot.key] = member
 			}
 		}
-		return bySlot
-	})[p.slot(decl).key]
+		return o
+	})
+}
+
+// declaredIn returns the member of a contract that has decl's slot, or nil.
+func (p *Program) declaredIn(c *contract, decl *syntax.Decl) *syntax.Decl {
+	switch members := c.members[decl.Name]; {
+	case len(members) > 1:
+		return p.overloadsOf(members).bySlot[p.slot(decl).key]
+	case len(members) == 1 && overridable(members[0]) && p.slot(members[0]).key == p.slot(decl).key:
+		return members[0]
+	}
+	return nil
 }
 
 // mayMatch reports whether a type that cannot be resolved keeps decl from being compared with a contract's members.
 func (p *Program) mayMatch(c *contract, decl *syntax.Decl) bool {
-	return slices.ContainsFunc(c.members[decl.Name], func(member *syntax.Decl) bool {
-		return !p.slot(decl).resolved || !p.slot(member).resolved
-	})
-}
-
-// slotWriter spells types by identity, unlike the ABI, in which two structs or two enums can look the same.
-type slotWriter struct {
-	strings.Builder
-	program    *Program
-	in         *syntax.Decl
-	unresolved bool
-}
-
-func (w *slotWriter) writeParams(params []syntax.Param) {
-	w.WriteByte('(')
-	for _, param := range params {
-		w.writeType(param.Type)
-		if param.Location == "storage" {
-			w.WriteString(" storage")
-		}
-		w.WriteByte(',')
-	}
-	w.WriteByte(')')
-}
-
-func (w *slotWriter) writeType(t *syntax.Type) {
-	if t == nil {
-		return
-	}
-	switch t.Kind {
-	case syntax.Elementary:
-		w.WriteString(canonical(t.Name))
-	case syntax.Named:
-		if named := w.program.lookupFrom(w.in, t.Name); named != nil {
-			fmt.Fprintf(&w.Builder, "%p", named)
-		} else {
-			w.WriteString(lastPart(t.Name))
-			w.unresolved = true
-		}
-	case syntax.Array:
-		w.writeType(t.Elem)
-		length, known := w.program.arrayLength(w.in, t)
-		w.WriteString("[" + length + "]")
-		w.unresolved = w.unresolved || !known
-	case syntax.Mapping:
-		w.WriteString("mapping")
-		w.writeParams([]syntax.Param{{Type: t.Key}, {Type: t.Elem}})
-	case syntax.FunctionType:
-		w.WriteString("function")
-		w.writeParams(t.Params)
-		w.writeParams(t.Returns)
-	}
+	members := c.members[decl.Name]
+	return len(members) > 0 && (!p.slot(decl).resolved || p.overloadsOf(members).unresolved)
 }
 
 // lookupFrom resolves a name written in a declaration.

@@ -29,23 +29,26 @@ type Source interface {
 type Program struct {
 	source Source
 
-	files      memo[string, func() (*syntax.File, error)]
-	imports    memo[*syntax.File, []func() (*syntax.File, error)]
-	versions   memo[*syntax.File, []natspec.Version]
-	allowed    memo[string, []natspec.Version] // by pragmas, which a project's files mostly share
-	scopes     memo[*syntax.File, *fileScope]
-	names      memo[fileName, binding]
-	contracts  memo[*syntax.Decl, *contract]
-	orders     memo[*contract, []*syntax.Decl]
-	slots      memo[*syntax.Decl, slot]
-	overloads  memo[*syntax.Decl, map[string]*syntax.Decl] // by the first of a contract's members of one name
-	overridden memo[*syntax.Decl, []*syntax.Decl]
-	ownDocs    memo[*syntax.Decl, *natspec.Doc]
-	docs       memo[*syntax.Decl, Docs]
-	roots      memo[*syntax.File, string]
-	projects   memo[string, func() *family] // by root
-	families   memo[*syntax.File, *family]
-	heirs      memo[*syntax.Decl, []*syntax.Decl]
+	files          memo[string, func() (*syntax.File, error)]
+	imports        memo[*syntax.File, []func() (*syntax.File, error)]
+	versions       memo[*syntax.File, []natspec.Version]
+	allowed        memo[string, []natspec.Version] // by pragmas, which a project's files mostly share
+	scopes         memo[*syntax.File, *fileScope]
+	names          memo[fileName, binding]
+	contracts      memo[*syntax.Decl, *contract]
+	orders         memo[*contract, []*contract]
+	linearizations memo[*contract, []*syntax.Decl]
+	members        memo[memberName, []*syntax.Decl] // only where they take long to find
+	slots          memo[*syntax.Decl, slot]
+	overloads      memo[*syntax.Decl, overloads] // by the first of a contract's members of one name
+	overridden     memo[*syntax.Decl, []*syntax.Decl]
+	ownDocs        memo[*syntax.Decl, *natspec.Doc]
+	docs           memo[*syntax.Decl, Docs]
+	notices        memo[*syntax.Decl, Notice]
+	roots          memo[*syntax.File, string]
+	projects       memo[string, func() *family] // by root
+	families       memo[*syntax.File, *family]
+	heirs          memo[*syntax.Decl, []*syntax.Decl]
 }
 
 // New returns a program over a source.

@@ -98,11 +98,11 @@ func chain(depth int) string {
 }
 
 func TestDeepChain(t *testing.T) {
-	p, file := load(t, chain(program.MaxDepth+1))
-	if notice := p.Notice(file.Decls[program.MaxDepth].Members[0]); notice.Text != "Root." || notice.From != file.Decls[0].Members[0] {
+	p, file := load(t, chain(program.MaxAncestors+1))
+	if notice := p.Notice(file.Decls[program.MaxAncestors].Members[0]); notice.Text != "Root." || notice.From != file.Decls[0].Members[0] {
 		t.Errorf("at the limit: %+v", notice)
 	}
-	if deepest := last(file.Decls); !p.Notice(deepest.Members[0]).Unknown || p.Gap(deepest).Kind != program.BaseTooDeep {
+	if deepest := last(file.Decls); !p.Notice(deepest.Members[0]).Unknown || p.Gap(deepest).Kind != program.TooManyAncestors {
 		t.Errorf("past the limit: %+v", p.Gap(deepest))
 	}
 }

@@ -1,6 +1,7 @@
 package program
 
 import (
+	"fmt"
 	"strings"
 
 	"solnotice/analysis/syntax"
@@ -60,37 +61,49 @@ func (p *Program) Returns(decl *syntax.Decl) (returns []syntax.Param, known bool
 // Signature returns the key under which userdoc lists a function, public variable, event or error, such as
 // "fill((address,uint256)[],uint8)". A type or a length that cannot be resolved stays as written.
 func (p *Program) Signature(decl *syntax.Decl) string {
-	w := signatureWriter{program: p}
-	w.byName = decl.Kind == syntax.Function && decl.Parent != nil && decl.Parent.Kind == syntax.Library
+	w := typeWriter{program: p, spelling: byABI}
+	if decl.Kind == syntax.Function && decl.Parent != nil && decl.Parent.Kind == syntax.Library {
+		w.spelling = byName
+	}
 	w.WriteString(decl.Name)
 	w.writeTuple(decl, Params(decl))
 	return w.String()
 }
 
-type signatureWriter struct {
+// spelling says how a struct, enum, contract or value type is written.
+type spelling uint8
+
+const (
+	byABI      spelling = iota
+	byName              // as in the signature of a library's function
+	byIdentity          // so that no two types look the same, as they can in the ABI
+)
+
+type typeWriter struct {
 	strings.Builder
-	program *Program
-	byName  bool // a library function names its structs, enums and contracts
+	program    *Program
+	spelling   spelling
+	unresolved bool // it has kept a type or a length as it was written
 }
 
-func (w *signatureWriter) writeTuple(in *syntax.Decl, params []syntax.Param) {
+func (w *typeWriter) writeTuple(in *syntax.Decl, params []syntax.Param) {
 	w.WriteByte('(')
 	for i, param := range params {
-		if w.Len() > maxSignature {
+		if w.spelling == byABI && w.Len() > maxSignature {
 			break
 		}
 		if i > 0 {
 			w.WriteByte(',')
 		}
 		w.writeType(in, param.Type)
-		if w.byName && param.Location == "storage" {
+		if w.spelling != byABI && param.Location == "storage" {
 			w.WriteString(" storage")
 		}
 	}
 	w.WriteByte(')')
 }
 
-func (w *signatureWriter) writeType(in *syntax.Decl, t *syntax.Type) {
+func (w *typeWriter) writeType(in *syntax.Decl, t *syntax.Type) {
 	if t == nil {
 		return
 	}
@@ -101,8 +114,9 @@ func (w *signatureWriter) writeType(in *syntax.Decl, t *syntax.Type) {
 		w.writeNamed(t.Name, w.program.lookupFrom(in, t.Name))
 	case syntax.Array:
 		w.writeType(in, t.Elem)
-		length, _ := w.program.arrayLength(in, t)
+		length, known := w.program.arrayLength(in, t)
 		w.WriteString("[" + length + "]")
+		w.unresolved = w.unresolved || !known
 	case syntax.Mapping:
 		w.WriteString("mapping(")
 		w.writeType(in, t.Key)
@@ -110,19 +124,27 @@ func (w *signatureWriter) writeType(in *syntax.Decl, t *syntax.Type) {
 		w.writeType(in, t.Elem)
 		w.WriteByte(')')
 	case syntax.FunctionType:
-		w.WriteString("function")
+		if w.WriteString("function"); w.spelling == byIdentity {
+			w.writeTuple(in, t.Params)
+			w.writeTuple(in, t.Returns)
+		}
 	}
 }
 
-func (w *signatureWriter) writeNamed(written string, decl *syntax.Decl) {
+func (w *typeWriter) writeNamed(written string, decl *syntax.Decl) {
+	w.unresolved = w.unresolved || decl == nil
 	switch {
+	case w.spelling == byIdentity && decl == nil:
+		w.WriteString(lastPart(written))
+	case w.spelling == byIdentity:
+		fmt.Fprintf(&w.Builder, "%p", decl)
 	case decl == nil:
 		w.WriteString(written)
 	case decl.Kind == syntax.ValueType && decl.Type != nil:
 		w.WriteString(canonical(decl.Type.Name))
-	case w.byName && decl.Parent != nil:
+	case w.spelling == byName && decl.Parent != nil:
 		w.WriteString(decl.Parent.Name + "." + decl.Name)
-	case w.byName:
+	case w.spelling == byName:
 		w.WriteString(decl.Name)
 	case decl.Kind == syntax.Struct:
 		w.writeTuple(decl, decl.Params)

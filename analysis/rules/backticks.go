@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"solnotice/analysis/program"
+	"solnotice/analysis/natspec"
 	"solnotice/analysis/syntax"
 )
 
@@ -14,9 +14,10 @@ type reference struct {
 	span syntax.Span // in the file where the notice was written
 }
 
-func referencesIn(tags []program.Tag) []reference {
+// referencesIn reads a doc's notice.
+func referencesIn(doc *natspec.Doc) []reference {
 	var references []reference
-	for _, tag := range tags {
+	for _, tag := range doc.Find(natspec.TagNotice) {
 		at := 0
 		parts := strings.Split(tag.Text, "`")
 		for i, part := range parts {
@@ -30,6 +31,14 @@ func referencesIn(tags []program.Tag) []reference {
 		}
 	}
 	return references
+}
+
+func namesOf(references []reference) map[string]bool {
+	names := map[string]bool{}
+	for _, ref := range references {
+		names[ref.name] = true
+	}
+	return names
 }
 
 var operators = strings.Fields("+ - * / % ** == != < > <= >= && || ! ? : . , ( ) [ ]")
@@ -61,7 +70,7 @@ func namesInExpression(text string) []syntax.Span {
 				depth--
 			}
 		case i > 0 && tokens[i-1].Kind != syntax.TokenPunct:
-			if !isUnit(word(i)) {
+			if !syntax.IsUnit(word(i)) {
 				return nil
 			}
 		case token.Kind == syntax.TokenWord && depth == 0 && word(i-1) != "." && word(i+1) != "(":
@@ -78,10 +87,6 @@ func joinsWords(tokens []syntax.Token, i int, operator string) bool {
 		tokens[i+1].Kind == syntax.TokenWord
 }
 
-func isUnit(word string) bool {
-	return slices.Contains(strings.Fields("wei gwei szabo finney ether seconds minutes hours days weeks years"), word)
-}
-
 // languageWords are keywords, globals and opcodes that prose puts in backticks, and radspec's `self`.
 var languageWords = strings.Fields(`
 	abi abstract addmod address anonymous assembly assert balance blobhash block blockhash bool break byte bytes call
@@ -94,5 +99,5 @@ var languageWords = strings.Fields(`
 
 func isLanguageWord(name string) bool {
 	unsized := strings.TrimRight(name, "0123456789")
-	return slices.Contains(languageWords, name) || isUnit(name) || unsized == "uint" || unsized == "int" || unsized == "bytes"
+	return slices.Contains(languageWords, name) || syntax.IsUnit(name) || unsized == "uint" || unsized == "int" || unsized == "bytes"
 }

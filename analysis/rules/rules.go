@@ -63,6 +63,7 @@ type Finding struct {
 // Check runs the rules that are on over a file. It returns the findings that are not suppressed, in source order.
 func Check(p *program.Program, file *syntax.File, cfg config.Config) []Finding {
 	c := &pass{program: p, file: file, version: p.Version(file), config: cfg, suppressed: readSuppressions(file)}
+	c.mistyped = c.suppressed.mistyped()
 	for _, rule := range All() {
 		c.rule, c.severity = rule.Name, cfg.SeverityOf(rule.Name, rule.Severity)
 		if c.severity != config.Off {
@@ -80,6 +81,7 @@ type pass struct {
 	version    natspec.Version
 	config     config.Config
 	suppressed suppressions
+	mistyped   suppressions // where a comment meant to turn a rule off
 
 	rule     string // the one that is running
 	severity config.Severity
@@ -87,9 +89,13 @@ type pass struct {
 }
 
 func (c *pass) report(decl *syntax.Decl, span syntax.Span, message string, fixes ...edit.Fix) {
-	if !c.suppressed.covers(c.rule, decl, span) {
-		c.findings = append(c.findings, Finding{c.rule, c.severity, c.file, span, decl, message, fixes})
+	if c.suppressed.covers(c.rule, decl, span) {
+		return
 	}
+	if c.mistyped.covers(c.rule, decl, span) {
+		message += " (a solnotice comment here misspells a rule; did you mean " + c.rule + "?)"
+	}
+	c.findings = append(c.findings, Finding{c.rule, c.severity, c.file, span, decl, message, fixes})
 }
 
 // quote makes text from a file fit for a message: short, on one line, and free of control characters.

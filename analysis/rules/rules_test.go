@@ -229,6 +229,19 @@ func TestSuppression(t *testing.T) {
 	}
 }
 
+func TestAMistypedSuppressionGetsAHint(t *testing.T) {
+	for name, hinted := range map[string]bool{
+		"missing-notices": true, "missing_notice": true, "Missing-Notice": true, "misisng-notice": true,
+		"invalid-tags": false, "invalid-tag": false, "everything": false,
+	} {
+		found := single(inContract("// solnotice: ignore "+name+"\nfunction f() public {}\nfunction g() public {}")).check(t, "", config.Config{})
+		const hint = "did you mean missing-notice?"
+		if len(found) != 2 || strings.Contains(found[0].Message, hint) != hinted || strings.Contains(found[1].Message, hint) {
+			t.Errorf("%s: got %+v", name, found)
+		}
+	}
+}
+
 func TestMessagesHoldNoControlCharacters(t *testing.T) {
 	const hostile = "\x1b[2J\u202e\xff"
 	findings := single("import \""+hostile+"\";\n"+inContract("/// TODO "+hostile+"\n/// x"+hostile+" @dev D\n/// @"+hostile+"\nfunction f() public {}")).check(t, "", everything)

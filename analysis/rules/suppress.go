@@ -6,6 +6,7 @@ import (
 	"sort"
 	"strings"
 
+	"solnotice/analysis/config"
 	"solnotice/analysis/edit"
 	"solnotice/analysis/syntax"
 )
@@ -31,8 +32,9 @@ function poke() external;
 
 solc does not read these comments. Put one above or below a doc, never inside it: between two ´///´ lines any
 comment splits the doc, which [ignored-doc](#ignored-doc) reports, and with three slashes it is doc text and
-suppresses nothing. A comment that names no rule suppresses nothing either. ´fix´ leaves a suppressed finding
-alone, and a suppressed function still counts as undocumented in the coverage figure.`)
+suppresses nothing. A comment that names no rule suppresses nothing either; if it misspells one, that rule's
+findings there say so. ´fix´ leaves a suppressed finding alone, and a suppressed function still counts as undocumented
+in the coverage figure.`)
 
 // suppressions holds, for each rule, the spans where it is off: sorted, and apart from each other.
 type suppressions map[string][]syntax.Span
@@ -44,6 +46,23 @@ func (s suppressions) covers(rule string, decl *syntax.Decl, span syntax.Span) b
 		return i < len(spans) && spans[i].Start <= offset
 	}
 	return within(span.Start) || decl != nil && within(decl.NameSpan.Start)
+}
+
+// mistyped returns, for each rule, the spans that a misspelling of its name would have covered.
+func (s suppressions) mistyped() suppressions {
+	if len(s) == 0 {
+		return nil
+	}
+	meant := suppressions{}
+	for name, spans := range s {
+		if rule := closest(name, config.RuleNames()); rule != "" && rule != name {
+			meant[rule] = append(meant[rule], spans...)
+		}
+	}
+	for rule, spans := range meant {
+		meant[rule] = mergeSpans(spans)
+	}
+	return meant
 }
 
 func readSuppressions(file *syntax.File) suppressions {

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"solnotice/analysis/config"
-	"solnotice/analysis/natspec"
 	"solnotice/analysis/program"
 	"solnotice/analysis/syntax"
 )
@@ -39,17 +38,19 @@ People also use backticks for plain code style, so these are left alone:
 In an editor, a quick fix offers the likely name.`),
 	check: func(c *pass) {
 		nearby := &nearbyNames{program: c.program, file: c.file}
+		inherited := map[*syntax.Decl]map[string]bool{} // the names in a base's notice, which may have many heirs
 		for decl := range c.file.All() {
 			if decl.Broken || decl.Kind.IsContract() || !c.version.Publishes(decl) {
 				continue
 			}
-			tags := c.program.Docs(decl).Find(natspec.TagNotice)
-			switch {
-			case len(tags) == 0:
-			case tags[0].From == decl:
-				checkOwnReferences(c, decl, referencesIn(tags), nearby)
-			case NeedsNotice(c.program, decl, c.config.Scope):
-				checkInheritedReferences(c, decl, tags[0].From, referencesIn(tags))
+			switch from := c.program.Notice(decl).From; {
+			case from == decl:
+				checkOwnReferences(c, decl, referencesIn(c.program.Doc(decl)), nearby)
+			case from != nil && NeedsNotice(c.program, decl, c.config.Scope):
+				if inherited[from] == nil {
+					inherited[from] = namesOf(referencesIn(c.program.Doc(from)))
+				}
+				checkInheritedReferences(c, decl, from, inherited[from])
 			}
 		}
 	},
@@ -62,10 +63,7 @@ func checkOwnReferences(c *pass, decl *syntax.Decl, references []reference, near
 	}
 	params := program.Params(decl)
 	returns, _ := c.program.Returns(decl)
-	declared, mentioned := paramNames(params, returns), map[string]bool{}
-	for _, ref := range references {
-		mentioned[ref.name] = true
-	}
+	declared, mentioned := paramNames(params, returns), namesOf(references)
 	references = slices.DeleteFunc(references, func(ref reference) bool {
 		return declared[ref.name] || isLanguageWord(ref.name) || c.program.InScope(c.file, decl.Parent, ref.name)
 	})
@@ -98,15 +96,9 @@ func checkOwnReferences(c *pass, decl *syntax.Decl, references []reference, near
 }
 
 // checkInheritedReferences looks only at the base's parameters. Any other name is the base's own affair.
-func checkInheritedReferences(c *pass, decl, from *syntax.Decl, references []reference) {
-	if len(references) == 0 {
-		return
-	}
+func checkInheritedReferences(c *pass, decl, from *syntax.Decl, mentioned map[string]bool) {
 	params := program.Params(decl)
-	declared, mentioned := paramNames(params), map[string]bool{}
-	for _, ref := range references {
-		mentioned[ref.name] = true
-	}
+	declared := paramNames(params)
 	for i, param := range from.Params[:min(len(from.Params), len(params))] {
 		if !mentioned[param.Name] || declared[param.Name] {
 			continue
@@ -120,6 +112,9 @@ func checkInheritedReferences(c *pass, decl, from *syntax.Decl, references []ref
 	}
 }
 
+// maxFields ends the search through structs that hold structs.
+const maxFields = 1000
+
 // namesUsedBy returns the words of a declaration's code, and the fields of the structs that it takes or returns.
 func namesUsedBy(p *program.Program, decl *syntax.Decl) map[string]bool {
 	names := map[string]bool{}
@@ -129,7 +124,7 @@ func namesUsedBy(p *program.Program, decl *syntax.Decl) map[string]bool {
 			names[code[token.Span.Start:token.Span.End]] = true
 		}
 	}
-	seen := map[*syntax.Decl]bool{}
+	seen, fields := map[*syntax.Decl]bool{}, 0
 	var addFields func(in *syntax.Decl)
 	addFields = func(in *syntax.Decl) {
 		for _, param := range slices.Concat(in.Params, in.Returns, []syntax.Param{{Type: in.Type}}) {
@@ -141,8 +136,8 @@ func namesUsedBy(p *program.Program, decl *syntax.Decl) map[string]bool {
 			if t == nil || t.Kind != syntax.Named {
 				continue
 			}
-			if named := p.Lookup(in.File, in.Parent, t.Name); named != nil && !seen[named] {
-				seen[named] = true
+			if named := p.Lookup(in.File, in.Parent, t.Name); named != nil && !seen[named] && fields < maxFields {
+				seen[named], fields = true, fields+len(named.Params)
 				addFields(named)
 			}
 		}

@@ -27,7 +27,7 @@ is named like an interface (´IVault´) and nothing in the contract is marked ´
 Install the project's dependencies (´npm install´, ´forge install´), or correct the path or its remapping.
 ´solnotice doctor´ shows the project roots in force.
 
-The rule also reports inheritance that is cyclic, or more than ` + fmt.Sprint(program.MaxDepth) + ` contracts deep.`),
+The rule also reports inheritance that is cyclic, or gives a contract more than ` + fmt.Sprint(program.MaxAncestors) + ` ancestors.`),
 	check: func(c *pass) {
 		reported := map[string]bool{}
 		once := func(decl *syntax.Decl, span syntax.Span, cause, message string) {
@@ -85,8 +85,8 @@ func gapFault(c *pass, gap *program.Gap) string {
 	switch {
 	case gap.Kind == program.BaseCyclic:
 		return "the inheritance of " + quote(gap.Base.Name) + " is cyclic"
-	case gap.Kind == program.BaseTooDeep:
-		return fmt.Sprintf("inheritance through %s is deeper than the limit of %d contracts", quote(gap.Base.Name), program.MaxDepth)
+	case gap.Kind == program.TooManyAncestors:
+		return fmt.Sprintf("inheritance through %s passes the limit of %d ancestors", quote(gap.Base.Name), program.MaxAncestors)
 	case gap.Import == nil:
 		return "cannot find the base contract " + quote(gap.Base.Name)
 	}

@@ -2,7 +2,7 @@ package syntax
 
 import "slices"
 
-// maxPlainHead, in tokens, keeps what is read here well within maxTreeDepth.
+// maxPlainHead, in tokens, keeps what is read here well within MaxTreeDepth.
 const maxPlainHead = 1000
 
 // plainReader reads a head of an everyday form straight from its tokens, many times faster than tree-sitter.
@@ -322,7 +322,7 @@ func (p *plainReader) operand() {
 	case word == "-" || word == "~":
 		p.operand()
 	case isPlainNumber(word):
-		if classify(p.peek()) == unitWord {
+		if IsUnit(p.peek()) {
 			p.take()
 		}
 	case classify(word) == typeWord, word == "type", word == "true", word == "false", isClosedString(word):

@@ -2,7 +2,6 @@ package syntax
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 	"sync"
 )
@@ -37,7 +36,10 @@ func (s *source) release() {
 // lex reads a file's tokens, and records its comments in it.
 func (s *source) lex(file *File) error {
 	text := file.Text
-	s.text, s.tokens = text, slices.Grow(s.tokens, min(len(text)/8, MaxTokens))
+	s.text = text
+	if room := min(len(text)/6, MaxTokens); cap(s.tokens) < room {
+		s.tokens = make([]codeToken, 0, room)
+	}
 	var indent int32
 	opensLine, inMargin := true, false
 	for at := len(text) - len(strings.TrimPrefix(text, byteOrderMark)); at < len(text); {

@@ -99,8 +99,19 @@ func (f *File) cachedTree(span Span, build func(*treeParser) *Node) *Node {
 	return tree.(*Node)
 }
 
-// maxTreeDepth protects every recursive reader from a chain such as a+a+…, which nests without any bracket.
-const maxTreeDepth = 4 * MaxNesting
+// The limits of one head, body or expression. Past them it counts as a syntax error.
+const (
+	MaxTreeTokens = 100_000
+	MaxTreeDepth  = 4 * MaxNesting // protects recursive readers from a+a+…, which nests without any bracket
+)
+
+// Recovering from errors can take the square of their number, so a long input gets a deadline, far beyond what valid
+// code needs. Everyday input gets none, so that a busy machine cannot change how it is read.
+const (
+	untimedTokens    = 5000
+	patiencePerTree  = time.Second
+	patiencePerToken = 20 * time.Microsecond
+)
 
 var (
 	language  = grammar.Language()
@@ -120,6 +131,7 @@ type treeParser struct {
 	parser  *sitter.Parser // made on first need
 	input   []byte
 	origins []int32 // for each byte of input, its offset in text
+	tokens  int
 	tooDeep bool
 }
 
@@ -138,6 +150,9 @@ func (p *treeParser) addSpan(span Span) {
 }
 
 func (p *treeParser) add(token Token) {
+	if p.tokens++; p.tokens > MaxTreeTokens {
+		return
+	}
 	spelling := p.text[token.Span.Start:token.Span.End]
 	if token.Kind == TokenString {
 		// The contents do not matter to the grammar, and need not be UTF-8.
@@ -168,13 +183,18 @@ func (p *treeParser) invent(tokens string) {
 
 // parse consumes what was added.
 func (p *treeParser) parse() *Node {
-	defer func() { p.input, p.origins, p.tooDeep = p.input[:0], p.origins[:0], false }()
+	defer func() { p.input, p.origins, p.tokens, p.tooDeep = p.input[:0], p.origins[:0], 0, false }()
+	if p.tokens > MaxTreeTokens {
+		return &Node{Kind: ErrorNode, Broken: true}
+	}
 	if p.parser == nil {
 		p.parser = sitter.NewParser()
 		p.parser.SetLanguage(language)
 	}
-	// Valid code takes a hundredth of this. Only error recovery on a long run of nonsense can reach it.
-	patience := 5*time.Second + time.Duration(len(p.input))*20*time.Microsecond
+	var patience time.Duration
+	if p.tokens > untimedTokens {
+		patience = patiencePerTree + time.Duration(p.tokens)*patiencePerToken
+	}
 	p.parser.SetOperationLimit(int(patience.Microseconds()))
 	tree, err := p.parser.ParseCtx(context.Background(), nil, p.input)
 	if err != nil {
@@ -192,7 +212,7 @@ func (p *treeParser) parse() *Node {
 func (p *treeParser) copyNode(to *Node, from *sitter.Node, depth int) {
 	start, end := p.origin(from.StartByte()), p.origin(from.EndByte())
 	*to = Node{Kind: ErrorNode, Span: Span{start, end}, Text: p.text[start:end]}
-	if depth > maxTreeDepth {
+	if depth > MaxTreeDepth {
 		p.tooDeep = true
 		return
 	}

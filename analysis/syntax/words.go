@@ -47,6 +47,9 @@ func classify(token string) wordClass {
 	return nameWord
 }
 
+// IsUnit reports whether a word may follow a number, as `ether` and `days` do.
+func IsUnit(word string) bool { return classify(word) == unitWord }
+
 func isArithmetic(token string) bool {
 	switch token {
 	case "+", "-", "*", "/", "%", "**", "<<", ">>", "&", "|", "^":
