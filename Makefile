@@ -8,7 +8,7 @@ LICENCES := .tools/licences
 EXTENSION := editors/vscode/node_modules/.package-lock.json
 BINARY := bin/solnotice$(if $(filter Windows_NT,$(OS)),.exe)
 
-.PHONY: build dev install uninstall dist archive vsix tools browser test test-go test-python test-vscode screenshot lint clean
+.PHONY: build dev install uninstall dist archive vsix tools browser test test-go test-python test-vscode screenshot bench-gpu lint clean
 
 # bin/solnotice, and the ONNX Runtime library where it looks for it.
 build: $(RUNTIME)
@@ -83,6 +83,10 @@ test-vscode:
 screenshot:
 	cd editors/vscode && npm test -- --grep beside
 	cp editors/vscode/test-results/vscode.png docs/images/vscode.png
+
+# Needs no network, once `make build` has run.
+bench-gpu: $(RUNTIME)
+	go run ./bench gpu
 
 lint: tools .tools/lint/.installed $(EXTENSION)
 	golangci-lint run

@@ -40,7 +40,7 @@ type engine struct {
 	network *onnx.Network
 	// gpuFailed keeps the model on the CPU until another device is asked for.
 	gpuFailed  bool
-	noFallback bool
+	noFallback bool // for a timing, which must not credit a GPU with the CPU's work
 }
 
 func newEngine(model *models.Model, device string, spareCore bool) (*engine, error) {
@@ -134,8 +134,10 @@ func (e *engine) load(inputs int) (network *onnx.Network, err error) {
 
 func (e *engine) giveUp(device string, problem error) {
 	e.gpuFailed = true
-	log.Printf("device %s failed, so the CPU takes over: %s", device, strings.Join(strings.Fields(problem.Error()), " "))
+	log.Printf("device %s failed, so the CPU takes over: %s", device, oneLine(problem))
 }
+
+func oneLine(err error) string { return strings.Join(strings.Fields(err.Error()), " ") }
 
 // unload needs inUse to be write-locked.
 func (e *engine) unload() {

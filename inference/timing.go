@@ -19,6 +19,7 @@ import (
 	"solnotice/inference/beam"
 	"solnotice/inference/features"
 	"solnotice/inference/onnx"
+	"solnotice/inference/tokens"
 	"solnotice/models"
 )
 
@@ -28,7 +29,7 @@ var TimedJobs = []int{1, 32, 512}
 // Timing is how fast one device drafts.
 type Timing struct {
 	Device string `json:"device"`
-	// Start is the time to load the model and draft once, which compiles a GPU's programs.
+	// Start is the time to load the model and write one token, which compiles a GPU's programs.
 	Start time.Duration `json:"start_ns"`
 	// Draft is the time for each draft, by the size of the job. A slow device lacks the larger jobs.
 	Draft   map[int]time.Duration `json:"draft_ns"`
@@ -92,6 +93,7 @@ func sampleQueries(e *engine, count int) ([]beam.Query, error) {
 // TimeDevice drafts sample functions with the shipped model, as a job of each size would, and with nothing remembered.
 // It tries no larger job once a draft has taken longer than patience. A device that is not there is onnx.ErrUnavailable.
 func TimeDevice(ctx context.Context, device string, patience time.Duration) (Timing, error) {
+	const leastTimed = 8 // single drafts, one of each sample
 	timing := Timing{Device: device, Draft: map[int]time.Duration{}}
 	e, err := newEngine(models.Shipped(), device, false)
 	if err != nil {
@@ -103,25 +105,31 @@ func TimeDevice(ctx context.Context, device string, patience time.Duration) (Tim
 	if err != nil {
 		return timing, err
 	}
-	draft := func(count, size int) (time.Duration, error) {
+	draft := func(queries []beam.Query, size int) (time.Duration, error) {
 		began := time.Now()
-		for job := range slices.Chunk(queries[:count], size) {
+		for job := range slices.Chunk(queries, size) {
 			if err := e.search(ctx, job, func(int, []beam.Hypothesis) {}); err != nil {
 				return 0, err
 			}
 		}
-		return time.Since(began) / time.Duration(count), nil
+		return time.Since(began) / time.Duration(len(queries)), nil
 	}
-	if timing.Start, err = draft(1, 1); err != nil {
-		return timing, err
+	// One token first, which is all that a software adapter gets.
+	probe := []beam.Query{{Source: queries[0].Source, Forced: []int{tokens.End}}}
+	var warm time.Duration
+	for _, took := range []*time.Duration{&timing.Start, &warm} {
+		if *took, err = draft(probe, 1); err != nil {
+			return timing, err
+		}
 	}
-	if timing.Draft[1], err = draft(1, 1); err != nil || timing.Draft[1] > patience {
-		return timing, err
+	if warm > patience {
+		timing.Problem = fmt.Sprintf("too slow: %v for a draft's first token", warm.Round(time.Millisecond))
+		return timing, nil
 	}
 	for _, size := range TimedJobs {
 		// The better of two, since the first meets new shapes.
-		first, err := draft(max(size, 8), size)
-		second, errAgain := draft(max(size, 8), size)
+		first, err := draft(queries[:max(size, leastTimed)], size)
+		second, errAgain := draft(queries[:max(size, leastTimed)], size)
 		if err := errors.Join(err, errAgain); err != nil {
 			return timing, err
 		}
@@ -132,7 +140,7 @@ func TimeDevice(ctx context.Context, device string, patience time.Duration) (Tim
 	return timing, nil
 }
 
-// TimeDevices times each GPU that is there, and the CPU if there is one, and saves the timings for Auto.
+// TimeDevices times each GPU that is there, and the CPU if one of them could beat it, and saves the timings for Auto.
 // Drivers may print warnings, take much memory or crash, so it wants a process of its own.
 func TimeDevices(ctx context.Context) ([]Timing, error) {
 	const patience = 250 * time.Millisecond // many times what a CPU takes, and less than a software adapter does
@@ -145,14 +153,14 @@ func TimeDevices(ctx context.Context) ([]Timing, error) {
 		return nil, err
 	}
 	for _, device := range slices.Concat(onnx.GPUs, []string{onnx.CPU}) {
-		if device == onnx.CPU && len(timings) == 0 {
+		if device == onnx.CPU && !slices.ContainsFunc(timings, func(t Timing) bool { return t.Problem == "" }) {
 			break
 		}
 		timing, err := TimeDevice(ctx, device, patience)
 		if errors.Is(err, onnx.ErrUnavailable) {
 			continue
 		} else if err != nil {
-			timing.Problem = err.Error()
+			timing.Problem = oneLine(err)
 		}
 		timings = append(timings, timing)
 	}

@@ -14,6 +14,7 @@ import (
 func newDoctorCommand() *cobra.Command {
 	var format string
 	var drafting inference.Options
+	var timeDevices bool
 	cmd := &cobra.Command{
 		Use:   "doctor [PATH...]",
 		Short: "Show the model, the runtime library, the device, and each project's settings",
@@ -22,13 +23,18 @@ project at or below PATH. It shows the LLM's settings too, without its key, and 
 
 Exit status: 0 when everything works, 2 when something does not. The message names the cure.`,
 		Example: `  solnotice doctor
-  solnotice doctor --device webgpu    can this machine draft on its GPU?`,
+  solnotice doctor --device webgpu    can this machine draft on its GPU?
+  solnotice doctor --time-devices     is the GPU faster? --device auto goes by the answer`,
 		RunE: func(cmd *cobra.Command, paths []string) error {
+			if timeDevices {
+				return runTimeDevices(cmd.Context(), format)
+			}
 			return runDoctor(cmd.Context(), paths, format, drafting)
 		},
 	}
 	addFormat(cmd, &format)
 	addDrafting(cmd, &drafting)
+	cmd.Flags().BoolVar(&timeDevices, timeDevicesFlag, false, "only time the CPU and each GPU, and save the result for --device auto")
 	return cmd
 }
 
@@ -50,6 +56,7 @@ func runDoctor(ctx context.Context, paths []string, format string, drafting infe
 	result := &report.Doctor{
 		Version: version, Platform: runtime.GOOS + "/" + runtime.GOARCH, Generator: drafting.Generator,
 		Model: status.Model, Library: status.Library, RuntimeVersion: status.RuntimeVersion, Device: status.Device,
+		Providers: status.Providers, Timings: inference.Timings(),
 		CanDraft: status.Problem == nil, Projects: j.describeProjects(),
 	}
 	if endpoint, err := drafter.LLMEndpoint(); err == nil {

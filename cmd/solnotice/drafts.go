@@ -66,6 +66,9 @@ func (j *job) draftAll(ctx context.Context, options inference.Options, p *progra
 	if len(decls) == 0 {
 		return nil, nil
 	}
+	if options.Device == inference.Auto && len(decls) >= worthTimingDevices && inference.Timings() == nil {
+		timeDevicesAside(ctx)
+	}
 	drafter, err := j.newDrafter(ctx, options)
 	if err != nil {
 		return nil, err

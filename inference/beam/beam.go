@@ -4,7 +4,7 @@ package beam
 import (
 	"cmp"
 	"context"
-	"maps"
+	"iter"
 	"math"
 	"slices"
 
@@ -15,7 +15,8 @@ import (
 type Decoder interface {
 	// Step feeds each beam one token. Beams are in order of their source, the same number for each.
 	// parents says which of its source's beams of the last step each continues, and is all zeros at first.
-	// For each beam it returns the chance to generate each token and to copy each source position, valid until the next call.
+	// For each beam it returns the chance to generate each token and to copy each source position, which are the caller's
+	// until the next call.
 	Step(ctx context.Context, tokens, parents []int) (generate, copied []float32, err error)
 	// Keep narrows the batch to the sources at these places in it.
 	Keep(ctx context.Context, sources []int) error
@@ -103,29 +104,33 @@ const (
 )
 
 func (s *search) advance(generate, copied []float32, beams int) {
-	var next []branch
+	type option struct {
+		parent, token  int
+		logProb, total float64
+	}
+	var next []option
 	for j, b := range s.live {
 		for token, chance := range s.options(b.Tokens, part(generate, j, beams), part(copied, j, beams)) {
-			grown := append(slices.Clip(b.Tokens), token)
 			logProb := math.Log(float64(chance))
-			next = append(next, branch{Hypothesis{grown, b.LogProb + logProb, min(b.Weakest, logProb)}, j})
+			next = append(next, option{j, token, logProb, b.LogProb + logProb})
 		}
 	}
-	slices.SortFunc(next, func(a, b branch) int {
-		return cmp.Or(cmp.Compare(b.LogProb, a.LogProb), slices.Compare(a.Tokens, b.Tokens))
-	})
+	slices.SortStableFunc(next, func(a, b option) int { return cmp.Compare(b.total, a.total) })
+	parents := s.live
 	s.live = nil
-	best := math.Inf(-1)
-	for _, b := range next {
+	for _, o := range next {
 		if len(s.live) == s.width {
 			break
 		}
-		if b.Tokens[len(b.Tokens)-1] == tokens.End {
-			s.finished = append(s.finished, b.Hypothesis)
+		parent := parents[o.parent]
+		grown := Hypothesis{append(slices.Clip(parent.Tokens), o.token), o.total, min(parent.Weakest, o.logProb)}
+		if o.token == tokens.End {
+			s.finished = append(s.finished, grown)
 		} else {
-			s.live = append(s.live, b)
+			s.live = append(s.live, branch{grown, o.parent})
 		}
 	}
+	best := math.Inf(-1)
 	for _, h := range s.finished {
 		best = max(best, h.LogProb)
 	}
@@ -134,28 +139,36 @@ func (s *search) advance(generate, copied []float32, beams int) {
 	}
 }
 
-// options returns the tokens worth trying next, each with the pointer's chance added to the generator's.
-func (s *search) options(before []int, generate, copied []float32) map[int]float32 {
-	if len(before) < len(s.Forced) {
-		return map[int]float32{s.Forced[len(before)]: 1}
-	}
-	chances := map[int]float32{}
-	for position, token := range s.Source {
-		chances[token] += copied[position]
-	}
-	constrained := len(before) == len(s.Forced) && len(s.Next) > 0
-	for token, chance := range generate {
-		if chance >= leastChance/100 || constrained {
-			chances[token] += chance
+// options yields the tokens worth trying next, each with the pointer's chance added to the generator's.
+func (s *search) options(before []int, generate, copied []float32) iter.Seq2[int, float32] {
+	return func(yield func(int, float32) bool) {
+		if len(before) < len(s.Forced) {
+			yield(s.Forced[len(before)], 1)
+			return
+		}
+		least, allowed := float32(leastChance), func(token int) bool { return s.allows(before, token) }
+		if len(before) == len(s.Forced) && len(s.Next) > 0 {
+			least, allowed = math.SmallestNonzeroFloat32, func(token int) bool { return slices.Contains(s.Next, token) }
+		}
+		// A copied token's chances gather at the generator's, or else at its first position.
+		for position, token := range s.Source {
+			if token < len(generate) {
+				generate[token], copied[position] = generate[token]+copied[position], 0
+			} else if first := slices.Index(s.Source, token); first < position {
+				copied[first], copied[position] = copied[first]+copied[position], 0
+			}
+		}
+		for token, chance := range generate {
+			if chance >= least && allowed(token) && !yield(token, chance) {
+				return
+			}
+		}
+		for position, token := range s.Source {
+			if copied[position] >= least && allowed(token) && !yield(token, copied[position]) {
+				return
+			}
 		}
 	}
-	maps.DeleteFunc(chances, func(token int, chance float32) bool {
-		if constrained {
-			return chance == 0 || !slices.Contains(s.Next, token)
-		}
-		return chance < leastChance || !s.allows(before, token)
-	})
-	return chances
 }
 
 // allows rules out slots that the function lacks, stutters and loops.

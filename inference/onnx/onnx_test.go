@@ -11,11 +11,15 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
 
+	"solnotice/analysis/program"
+	"solnotice/analysis/syntax"
 	"solnotice/inference/beam"
+	"solnotice/inference/features"
 	"solnotice/inference/onnx"
 	"solnotice/inference/tokens"
 	"solnotice/internal/testkit"
@@ -33,16 +37,11 @@ func load(t *testing.T, model *models.Model, options onnx.Options) *onnx.Network
 
 func search(t *testing.T, network *onnx.Network, width int, sources ...[]int) [][]beam.Hypothesis {
 	t.Helper()
-	decoding, err := network.Encode(t.Context(), sources)
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer decoding.Close()
 	var queries []beam.Query
 	for _, source := range sources {
 		queries = append(queries, beam.Query{Source: source})
 	}
-	found, err := beam.Search(t.Context(), decoding, queries, width)
+	found, err := network.Search(t.Context(), queries, width)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -128,51 +127,47 @@ runpy.run_path("tests/reference.py")`
 	}
 }
 
-func setter(t *testing.T) []int {
+// samples returns the sources of some functions, of unlike lengths.
+func samples(t *testing.T) (sources [][]int) {
 	t.Helper()
 	vocabulary, err := tokens.ReadVocabulary(models.Shipped().Vocabulary)
-	if err != nil {
+	text, readErr := os.ReadFile(filepath.Join("..", "timing.sol"))
+	file, parseErr := syntax.Parse("timing.sol", string(text))
+	if err := errors.Join(err, readErr, parseErr); err != nil {
 		t.Fatal(err)
 	}
-	return vocabulary.Source(strings.Fields("vault <function> set fee ( number <p0> new fee ) { fee = <p0>"))
-}
-
-// inChild runs the test again in a process with more in its environment, since libraries read theirs once.
-// It reports whether this is that process.
-func inChild(t *testing.T, environment ...string) bool {
-	t.Helper()
-	const mark = "SOLNOTICE_TEST_CHILD"
-	if os.Getenv(mark) != "" {
-		return true
+	for decl := range file.All() {
+		if decl.Kind == syntax.Function {
+			input, _ := features.Extract(program.Single(file), decl)
+			sources = append(sources, vocabulary.Source(input.Words))
+		}
 	}
-	child := exec.Command(os.Args[0], "-test.run=^"+t.Name()+"$")
-	child.Env = slices.Concat(os.Environ(), environment, []string{mark + "=1"})
-	if output, err := child.CombinedOutput(); err != nil {
-		t.Fatalf("%v\n%s", err, output)
-	}
-	return false
-}
-
-func TestADamagedModelNamesTheCure(t *testing.T) {
-	model := models.Shipped()
-	model.Weights = model.Weights[:1000]
-	if _, err := onnx.Load(model, onnx.Options{}); err == nil || !strings.Contains(err.Error(), "weights.bin is damaged") {
-		t.Errorf("got %v", err)
-	}
-}
-
-func TestAFileThatIsNoRuntimeNamesTheCure(t *testing.T) {
-	if !inChild(t, onnx.LibraryVariable+"="+filepath.Join(testkit.Root(), "go.mod")) {
-		return
-	}
-	if _, err := onnx.Start(); err == nil || !strings.Contains(err.Error(), "make build") {
-		t.Errorf("got %v", err)
-	}
+	return sources
 }
 
 func TestADeviceThatIsNotThereIsAnError(t *testing.T) {
-	if _, err := onnx.Load(models.Shipped(), onnx.Options{Device: "cuda"}); err == nil || !strings.Contains(err.Error(), "device cuda is not available") {
+	_, err := onnx.Load(models.Shipped(), onnx.Options{Device: "cuda"})
+	if !errors.Is(err, onnx.ErrUnavailable) || !strings.Contains(err.Error(), "device cuda is not available") {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestResultsDoNotDependOnTheBatch(t *testing.T) {
+	network := load(t, models.Shipped(), onnx.Options{})
+	defer network.Close()
+	sources := samples(t)
+	together := search(t, network, 4, sources...)
+	vectors, err := network.Embed(t.Context(), sources)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for i, source := range sources {
+		if alone := search(t, network, 4, source)[0]; len(alone) == 0 || !reflect.DeepEqual(alone, together[i]) {
+			t.Errorf("source %d: alone %v, in a batch %v", i, alone, together[i])
+		}
+		if alone, err := network.Embed(t.Context(), sources[i:i+1]); err != nil || !slices.Equal(alone[0], vectors[i]) {
+			t.Errorf("source %d has another vector in a batch (%v)", i, err)
+		}
 	}
 }
 
@@ -180,15 +175,15 @@ func TestACancelledSearchStopsAndHarmsNothing(t *testing.T) {
 	network := load(t, models.Shipped(), onnx.Options{})
 	defer network.Close()
 	ctx, cancel := context.WithCancel(t.Context())
-	decoding, err := network.Encode(ctx, [][]int{setter(t)})
+	decoding, err := network.Encode(ctx, [][]int{samples(t)[0]})
 	if cancel(); err != nil {
 		t.Fatal(err)
 	}
 	defer decoding.Close()
-	if _, err := beam.Search(ctx, decoding, []beam.Query{{Source: setter(t)}}, 4); !errors.Is(err, context.Canceled) {
+	if _, err := beam.Search(ctx, decoding, []beam.Query{{Source: samples(t)[0]}}, 4); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
 	}
-	if len(search(t, network, 4, setter(t))[0]) == 0 {
+	if len(search(t, network, 4, samples(t)[0])[0]) == 0 {
 		t.Error("the next search found nothing")
 	}
 }

@@ -195,11 +195,9 @@ class Network(nn.Module):
 
         x is the embedded tokens [batch, beams, width].
         parents [batch * beams] names the row of the cache that each beam continues.
-        The cache starts with one masked entry, because ONNX Runtime's Go binding has no empty tensors.
         """
         length = past[1].shape[2]
-        at = torch.arange(length + 1, device=x.device)[None, :]
-        bias = self.decoder_positions(at - length) + torch.where(at == 0, MASKED, 0.0)
+        bias = self.decoder_positions(torch.arange(-length, 1, device=x.device)[None, :])
         present = []
         for depth, layer in enumerate(self.decoder):
             normed = layer.attention.norm(x).reshape(-1, 1, self.config.width)

@@ -8,27 +8,60 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"solnotice/analysis/config"
 	"solnotice/analysis/project"
 	"solnotice/analysis/rules"
 	"solnotice/cmd/solnotice/terminal"
+	"solnotice/inference"
 	"solnotice/inference/llm"
 )
 
 // Doctor describes the installation and the settings in force.
 type Doctor struct {
-	Version        string    `json:"version"`
-	Platform       string    `json:"platform"`
-	Generator      string    `json:"generator"`
-	Model          string    `json:"model"`
-	Library        string    `json:"library"`
-	RuntimeVersion string    `json:"runtime_version"`
-	Device         string    `json:"device"`
-	CanDraft       bool      `json:"can_draft"`
-	LLM            *LLM      `json:"llm"` // null when none is set up
-	Projects       []Project `json:"projects"`
-	Problems       []string  `json:"problems"`
+	Version        string         `json:"version"`
+	Platform       string         `json:"platform"`
+	Generator      string         `json:"generator"`
+	Model          string         `json:"model"`
+	Library        string         `json:"library"`
+	RuntimeVersion string         `json:"runtime_version"`
+	Device         string         `json:"device"`
+	Providers      map[string]int `json:"providers"`
+	Timings        Timings        `json:"timings"`
+	CanDraft       bool           `json:"can_draft"`
+	LLM            *LLM           `json:"llm"` // null when none is set up
+	Projects       []Project      `json:"projects"`
+	Problems       []string       `json:"problems"`
+}
+
+// Timings is what --device auto goes by. It is nil until the devices have been timed, and empty with no GPU.
+type Timings []inference.Timing
+
+// Text prints a line for each device.
+func (t Timings) Text(out io.Writer) error {
+	p := terminal.NewPrinter(out)
+	for _, line := range t.lines() {
+		p.Printf("%s\n", line)
+	}
+	return p.Err()
+}
+
+func (t Timings) lines() []string {
+	if t == nil {
+		return []string{"none, so auto is the CPU; `solnotice doctor --time-devices` looks for a faster GPU"}
+	} else if len(t) == 0 {
+		return []string{"no GPU was timed, so auto is the CPU"}
+	}
+	var lines []string
+	for _, timing := range t {
+		parts := []string{fmt.Sprintf("starts in %v", timing.Start.Round(time.Millisecond))}
+		for _, size := range slices.Sorted(maps.Keys(timing.Draft)) {
+			parts = append(parts, fmt.Sprintf("%v a draft in a job of %d", timing.Draft[size].Round(10*time.Microsecond), size))
+		}
+		lines = append(lines, timing.Device+": "+cmp.Or(timing.Problem, strings.Join(parts, ", ")))
+	}
+	return lines
 }
 
 // LLM is the LLM's settings, without any secret.
@@ -103,6 +136,12 @@ func (d *Doctor) Text(out io.Writer) error {
 	row(p, "library", cmp.Or(d.Library, "none"))
 	row(p, "ONNX Runtime", cmp.Or(d.RuntimeVersion, "not loaded"))
 	row(p, "device", cmp.Or(d.Device, "none"))
+	var providers []string
+	for _, name := range slices.SortedFunc(maps.Keys(d.Providers), func(a, b string) int { return d.Providers[b] - d.Providers[a] }) {
+		providers = append(providers, fmt.Sprintf("%s, %s", name, terminal.Count(d.Providers[name], "node")))
+	}
+	row(p, "ran on", providers...)
+	row(p, "timings", d.Timings.lines()...)
 	d.LLM.text(p)
 	for _, found := range d.Projects {
 		found.text(p)
