@@ -105,7 +105,7 @@ func TestAFloodOfSlowRequestsIsTurnedAwayWhileEditsGoOn(t *testing.T) {
 }
 
 func TestAnEditorThatStopsReadingIsNotReadFrom(t *testing.T) {
-	const name, requests = "src/Vault.sol", 20 * rpc.MaxCalls
+	const name, requests = "src/Vault.sol", 4 * rpc.MaxUnread
 	e := start(t, setup{}, vaultProject())
 	e.open(name)
 	e.expect(name, missing)
@@ -113,14 +113,14 @@ func TestAnEditorThatStopsReadingIsNotReadFrom(t *testing.T) {
 	e.mu.Lock() // which the listener needs
 	go func() {
 		for i := range requests {
-			e.send(object{"id": 1000 + i, "method": "solnotice/coverage", "params": object{"textDocument": e.document(name)}})
+			e.send(object{"id": 1000 + i, "method": "textDocument/hover", "params": object{"textDocument": e.document("src/Unopened.sol")}})
 			taken.Add(1)
 		}
 	}()
 	time.Sleep(1500 * time.Millisecond) // a slow machine can only make the count smaller
 	held := taken.Load()
 	e.mu.Unlock()
-	if held > 2*rpc.MaxCalls {
+	if held > 2*rpc.MaxUnread {
 		t.Errorf("the server took %d requests that it could not answer", held)
 	}
 	e.await("every answer", func(all []message) bool { return len(withMethod(all, "")) == 1+requests })
@@ -138,4 +138,17 @@ func TestRequestsToTheEditorDoNotPileUp(t *testing.T) {
 	if asked := len(withMethod(e.messages(), "workspace/configuration")); asked > 3 {
 		t.Errorf("asked for the settings %d times", asked)
 	}
+}
+
+func TestAnEditorMayWriteABurstBeforeItReads(t *testing.T) {
+	const name = "src/Vault.sol"
+	e := start(t, setup{}, vaultProject())
+	e.open(name)
+	e.mu.Lock() // which the listener needs
+	for range 10 * rpc.MaxCalls {
+		e.replace(name, "\n", "\n")
+		e.begin("textDocument/hover", object{"textDocument": e.document(name), "position": position{}.wire()})
+	}
+	e.mu.Unlock()
+	e.await("every answer", func(all []message) bool { return len(withMethod(all, "")) == e.lastID })
 }

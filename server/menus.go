@@ -14,7 +14,7 @@ import (
 
 const (
 	// menuBudget bounds the work spent after a pause on quick fixes that nobody has asked for yet.
-	menuBudget = time.Second
+	menuBudget = 3 * time.Second
 	// maxKeptFindings is how many findings a menu that is kept may cover. More is a selection, which seldom repeats.
 	maxKeptFindings = 8
 )

@@ -18,11 +18,12 @@ import (
 
 // Request is an incoming call or notification.
 type Request struct {
-	Method string
-	IsCall bool
-	Params []byte
-	wire   context.Context // ends once the answer has been written
-	seats  *seats
+	Method   string
+	IsCall   bool
+	Params   []byte
+	wire     context.Context
+	seats    *seats
+	released bool
 }
 
 // Decode reads the parameters into v. Its error is the one to answer with.
@@ -34,13 +35,14 @@ func (r *Request) Decode(v any) error {
 }
 
 // Release lets later messages be handled while this call goes on. Until then they wait, which keeps them in order.
-// It fails when too many calls are under way, or have answers that the peer has not read. Its error is the one to answer with.
+// It fails when too many calls are at work. Its error is the one to answer with.
 func (r *Request) Release() error {
-	err := r.seats.take(r.wire)
-	if err == nil {
-		jsonrpc2.Async(r.wire)
+	if err := r.seats.take(); err != nil {
+		return err
 	}
-	return err
+	r.released = true
+	jsonrpc2.Async(r.wire)
+	return nil
 }
 
 // Encoded is a result that is JSON already.
@@ -128,6 +130,9 @@ func (c *Conn) dispatch(ctx context.Context, id jsonrpc2.ID, request *Request, h
 		result, err = handle(ctx, request)
 		return err
 	})
+	if request.released {
+		c.seats.leave()
+	}
 	var coded *jsonrpc2.Error
 	switch {
 	case err == nil:

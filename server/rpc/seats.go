@@ -1,7 +1,6 @@
 package rpc
 
 import (
-	"context"
 	"time"
 
 	"go.lsp.dev/jsonrpc2"
@@ -9,23 +8,22 @@ import (
 )
 
 const (
-	// MaxCalls is how many calls may be under way at once. Each may hold its own version of every open file.
+	// MaxCalls is how many calls may be at work at once. Each may hold its own version of every open file.
 	MaxCalls = 32
 	// seatPatience is how long reading stops for a call that finds no seat. It cannot stop for good, since the calls
 	// under way may be waiting for a message that comes later.
 	seatPatience = time.Second
 )
 
-var errBusy = jsonrpc2.Errorf(jsonrpc2.Code(protocol.LSPErrorCodesServerCancelled), "%d requests are under way already: ask again", MaxCalls)
+var errBusy = jsonrpc2.NewError(jsonrpc2.Code(protocol.LSPErrorCodesServerCancelled), "too many requests are under way: ask again")
 
-// seats bounds the calls under way. Only the handler whose turn it is may use it.
+// seats bounds the calls at work. Only the handler whose turn it is may take one.
 type seats struct {
 	taken chan struct{}
 	stuck bool // the last call waited in vain, so the next does not wait
 }
 
-// take holds a seat until ctx ends.
-func (s *seats) take(ctx context.Context) error {
+func (s *seats) take() error {
 	select {
 	case s.taken <- struct{}{}:
 	default:
@@ -40,6 +38,7 @@ func (s *seats) take(ctx context.Context) error {
 		}
 	}
 	s.stuck = false
-	context.AfterFunc(ctx, func() { <-s.taken })
 	return nil
 }
+
+func (s *seats) leave() { <-s.taken }

@@ -17,6 +17,9 @@ import (
 const (
 	// MaxMessage bounds the memory that one message can take.
 	MaxMessage = 64 << 20
+	// MaxUnread is how many messages may wait for the peer to read them before we stop reading its own. It leaves room
+	// for a peer that writes a burst first.
+	MaxUnread = 1024
 	// keptEnds is how much of each end of a refused message is kept to tell what it was about.
 	keptEnds = 8 << 10
 	// maxHeader is how much of the end of a header line is read.
@@ -36,12 +39,16 @@ type stream struct {
 	jsonrpc2.Stream // writes
 
 	in      *bufio.Reader
+	unread  chan struct{}
 	ended   func(error)
 	refused Refused
 }
 
 func newStream(in io.Reader, out io.Writer, ended func(error), refused Refused) *stream {
-	return &stream{Stream: jsonrpc2.NewHeaderStream(borrowed{in, out}), in: bufio.NewReader(in), ended: ended, refused: refused}
+	return &stream{
+		Stream: jsonrpc2.NewHeaderStream(borrowed{in, out}), in: bufio.NewReader(in), unread: make(chan struct{}, MaxUnread),
+		ended: ended, refused: refused,
+	}
 }
 
 // borrowed is a pair of pipes that their owner will close.
@@ -52,7 +59,15 @@ type borrowed struct {
 
 func (borrowed) Close() error { return nil }
 
+func (s *stream) Write(ctx context.Context, message jsonrpc2.Message) (int64, error) {
+	s.unread <- struct{}{}
+	defer func() { <-s.unread }()
+	return s.Stream.Write(ctx, message)
+}
+
 func (s *stream) Read(ctx context.Context) (jsonrpc2.Message, int64, error) {
+	s.unread <- struct{}{} // waits until there is room for an answer
+	<-s.unread
 	for {
 		message, size, err := s.next(ctx)
 		if err != nil {
