@@ -38,6 +38,9 @@ func (m Match) Adapt(target Function) (string, Fit) {
 	}
 	pairs := pairParams(m.Decl, target.Decl, sameUse)
 	summary, complete := renameParams(m.Summary, m.Origin.Params, func(i int) string { return pairs[m.Decl.Params[i].Name] })
+	if !complete || !sameCode && m.Score < looseScore {
+		return summary, Unfit // without the cost of the facts
+	}
 
 	theirs, reversed := effects(facts.Of(m.Program, m.Decl), func(name string) string { return pairs[name] })
 	f := facts.Of(target.Program, target.Decl)
@@ -51,7 +54,7 @@ func (m Match) Adapt(target Function) (string, Fit) {
 	// With the same code, a word of the name alone is as true here as there.
 	foreign := mentionsWhatIsMissing(m.Summary, m.Decl, target.Decl, sameCode && sameEffects)
 	switch {
-	case !related || !complete || undoes || foreign || opposedWords(m.Decl, target.Decl):
+	case !related || undoes || foreign || opposedWords(m.Decl, target.Decl):
 		return summary, Unfit
 	case sameEffects && (sameCode || sameName && m.Score >= twinScore && slices.Equal(from.outline(), to.outline())):
 		return summary, Twin
