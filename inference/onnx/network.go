@@ -9,6 +9,7 @@ import (
 	"strconv"
 
 	ort "github.com/yalue/onnxruntime_go"
+	"golang.org/x/sys/cpu"
 
 	"solnotice/models"
 )
@@ -84,9 +85,11 @@ func configure(settings *ort.SessionOptions, profiles, name string) error {
 		// A product takes some microseconds, less than waking a thread does. Batches run side by side instead.
 		settings.SetIntraOpNumThreads(1),
 		settings.SetMemPattern(false), // shapes never repeat, so the patterns would only pile up
-		// Without this, sums of bytes overflow on x86 processors that lack VNNI. It changes nothing on others.
-		settings.AddSessionConfigEntry("session.x64quantprecision", "1"),
 	)
+	if err == nil && !cpu.X86.HasAVX512VNNI && !cpu.X86.HasAVXVNNI {
+		// Without VNNI, x86's quick product of bytes overflows. The exact one takes twice as long. Others ignore this.
+		err = settings.AddSessionConfigEntry("session.x64quantprecision", "1")
+	}
 	if err == nil && profiles != "" {
 		err = settings.EnableProfiling(filepath.Join(profiles, name))
 	}
