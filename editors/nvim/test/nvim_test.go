@@ -33,7 +33,7 @@ func TestASessionInNeovim(t *testing.T) {
 			}
 			before := testkit.Sources{"src/Vault.sol": string(vault), "src/Unopened.sol": unopened}
 			project := filepath.Join(testkit.WriteTree(t, testkit.Sources{
-				"my vault/foundry.toml":     "",
+				"my vault/foundry.toml":     "[fmt]\nline_length = 200", // no draft wraps, whatever its wording
 				"my vault/src/Vault.sol":    before["src/Vault.sol"],
 				"my vault/src/Unopened.sol": before["src/Unopened.sol"],
 			}), "my vault")

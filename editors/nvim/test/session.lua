@@ -19,16 +19,12 @@ local function await(what, condition)
 end
 
 local function see(pattern)
+  local found
   await(pattern, function()
-    return screen():find(pattern)
+    found = screen():match(pattern)
+    return found ~= nil
   end)
-  return screen():match(pattern)
-end
-
-local function see_no(pattern)
-  await('no ' .. pattern, function()
-    return not screen():find(pattern)
-  end)
+  return found
 end
 
 local function press(keys)
@@ -42,8 +38,8 @@ end
 local saves = 0
 local function save()
   saves = saves + 1
-  press((':silent wall | echo "saved" %d<CR>'):format(saves))
-  see('saved ' .. saves)
+  press((':silent wall | let g:saves = %d<CR>'):format(saves))
+  see(('unsaved=0 saves=%d '):format(saves))
 end
 
 -- Diagnostics and inlay hints
@@ -58,9 +54,9 @@ see('findings=3')
 save()
 assert(read('src/Vault.sol'):find('/// @notice ' .. offered, 1, true), read('src/Vault.sol'))
 
--- The model is sure to go on from the first word of its own draft.
+-- Ghost text is sure to go on from the first word of the draft. The full stop shows that the hint is drawn whole.
 local function start_notice(name)
-  local typed = '/// @notice ' .. see('function ' .. name .. '%([^\n]*draft[^:\n]*: (%a+ )')
+  local typed = '/// @notice ' .. see('function ' .. name .. '%([^\n]*draft[^:\n]*: (%S+ )[^\n]*%.')
   press('/function ' .. name .. '(<CR>O' .. typed)
   return typed
 end
@@ -71,26 +67,29 @@ end
 
 -- Ghost text, or completion in its place
 local typed = start_notice('depositOf')
-local suggested = typed
-local column = see(('column=%d '):format(#'    ' + #typed + 1))
+local column = #'    ' + #typed + 1
+see(('column=%d '):format(column))
+local suggested = vim.pesc(typed) .. '%S'
 if has_ghost_text then
-  suggested = see('(' .. typed .. '%S+)' .. above('depositOf'))
+  suggested = vim.pesc(see('(' .. suggested .. '+)' .. above('depositOf')))
 end
 press(has_ghost_text and '<C-l>' or '<C-x><C-o>')
-see_no(column)
+await('the cursor to move on', function()
+  return tonumber(screen():match('column=(%d+) ') or 0) > column
+end)
 press('<C-\\><C-n>')
 save()
-assert(read('src/Vault.sol'):find(vim.pesc(suggested) .. '.' .. above('depositOf')), read('src/Vault.sol'))
+assert(read('src/Vault.sol'):find(suggested .. above('depositOf')), read('src/Vault.sol'))
 
 -- A suggestion for text that has since changed must not be written
 if has_ghost_text then
   typed = start_notice('deposit')
-  see(typed .. '%S' .. above('deposit'))
+  see(vim.pesc(typed) .. '%S' .. above('deposit'))
   press('xyz<C-l>')
   see('xyz')
   press('<C-\\><C-n>')
   save()
-  assert(read('src/Vault.sol'):find(typed .. 'xyz\n'), read('src/Vault.sol'))
+  assert(read('src/Vault.sol'):find(typed .. 'xyz\n', 1, true), read('src/Vault.sol'))
   press('dd')
 end
 
@@ -104,14 +103,15 @@ press(':SolnoticeCheck<CR>')
 see('src/Unopened%.sol|%d+ col [^\n]*setFee')
 see('src/Vault%.sol|%d+ col [^\n]*setDepositLimit')
 press(':SolnoticeCoverage<CR>')
-see('4 of 7 have a notice')
+see('said=solnotice: 4 of 7 have a notice')
 press(':cclose<CR>')
 
 -- Restart, with a changed setting
 see('function setDepositLimit[^\n]*draft[^:\n]*: %S')
 press(":lua vim.lsp.config('solnotice', { settings = { solnotice = { inlayHints = false } } })<CR>:SolnoticeRestart<CR>")
-see('clients=2 ')
-see_no('draft[^:\n]*: %S')
+await('the second server, and no hints', function()
+  return screen():find('clients=2 ') and not screen():find('draft[^:\n]*: %S')
+end)
 
 -- Document the buffer, then the rest
 press(':SolnoticeDocument<CR>')

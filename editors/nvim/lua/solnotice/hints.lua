@@ -10,6 +10,9 @@ end
 
 --- Stores an answer as usual. If it changed the hints of unchanged text, has Neovim draw them all again.
 function M.on_answer(err, hints, context)
+  if not vim.lsp.get_client_by_id(context.client_id) then
+    return -- it was stopped with this answer under way, and Neovim's handlers would fail
+  end
   vim.lsp.handlers['textDocument/inlayHint'](err, hints, context)
   if err or not hints or not vim.api.nvim_buf_is_loaded(context.bufnr) then
     return
