@@ -41,7 +41,7 @@ func (s trial) read(folder string) (pool, targets []retrieval.Entry, err error) 
 		return nil, nil, err
 	}
 	targets, err = labelledEntries(folder, s.split, math.MaxInt)
-	seeded().Shuffle(len(targets), func(i, j int) { targets[i], targets[j] = targets[j], targets[i] })
+	shuffle(seeded(), targets)
 	return pool, targets[:min(len(targets), s.functions)], err
 }
 

@@ -7,15 +7,13 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"solnotice/analysis/syntax"
 	"solnotice/inference/dataset"
-	"solnotice/inference/features"
 )
 
 // The labels have one function of each shape, so `approve` weighs no more in them than the rarest function does.
 const (
 	commonShapes = 550
-	variants     = 4
+	perShape     = 4
 )
 
 func commonCommand() *cobra.Command {
@@ -35,11 +33,10 @@ func commonCommand() *cobra.Command {
 					if split != "train" || reserved[key] || f.Summary != "" {
 						return
 					}
-					if counts[key]++; len(found[key]) == variants {
+					if counts[key]++; len(found[key]) == perShape {
 						return
 					}
-					_, callees := features.Extract(f.Program, f.Decl)
-					code := dataset.Code(600, append([]*syntax.Decl{f.Decl}, callees...)...)
+					code, _ := f.Code(600)
 					if !slices.ContainsFunc(found[key], func(c candidate) bool { return c.Code == code || c.Contract == f.Contract }) {
 						found[key] = append(found[key], candidate{f.Label, "common", code})
 					}

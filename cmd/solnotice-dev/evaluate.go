@@ -8,11 +8,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"solnotice/analysis/syntax"
 	"solnotice/inference"
 	"solnotice/inference/confidence"
 	"solnotice/inference/dataset"
-	"solnotice/inference/features"
 	"solnotice/inference/llm"
 	"solnotice/inference/metrics"
 	"solnotice/models"
@@ -116,10 +114,10 @@ func draftEach(ctx context.Context, drafter *inference.Drafter, functions []data
 		if err != nil {
 			return nil, nil, err
 		}
-		_, callees := features.Extract(f.Program, f.Decl)
+		code, _ := f.Code(2000)
 		o := outcome{
 			Label:        f.Label,
-			Code:         dataset.Code(2000, append([]*syntax.Decl{f.Decl}, callees...)...),
+			Code:         code,
 			ChangesState: !f.Decl.IsReadOnly(),
 			Source:       drafts[0].Source,
 			// Where the verifier passes none of the model's sentences, the template stands in, as in the product.

@@ -113,12 +113,8 @@ func decodePairs(ctx context.Context, folder string, vocabulary *smartdoc.Vocabu
 	drafts := make([][]string, len(pairs))
 	for i, pair := range pairs {
 		source, _, rare := vocabulary.Encode(pair)
-		decoding, err := network.Encode(ctx, [][]int{source})
+		found, err := network.Search(ctx, []beam.Query{{Source: source}}, 4)
 		if err != nil {
-			return nil, err
-		}
-		found, err := beam.Search(ctx, decoding, []beam.Query{{Source: source}}, 4)
-		if decoding.Close(); err != nil {
 			return nil, err
 		}
 		// By the mean for each token, since BLEU punishes the short sentences that the sum prefers.

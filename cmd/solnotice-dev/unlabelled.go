@@ -1,7 +1,6 @@
 package main
 
 import (
-	"math/rand/v2"
 	"regexp"
 	"strings"
 
@@ -9,7 +8,6 @@ import (
 
 	"solnotice/analysis/syntax"
 	"solnotice/inference/dataset"
-	"solnotice/inference/features"
 )
 
 type candidate struct {
@@ -35,9 +33,8 @@ func unlabelledCommand() *cobra.Command {
 					if split != "train" || labelled[key] || seen[key] {
 						return
 					}
-					_, callees := features.Extract(f.Program, f.Decl)
 					seen[key] = true
-					code := dataset.Code(900, append([]*syntax.Decl{f.Decl}, callees...)...)
+					code, callees := f.Code(900)
 					found, shapes = append(found, candidate{f.Label, kindOf(f.Decl, callees), code}), append(shapes, key)
 				})
 				if err != nil {
@@ -45,7 +42,7 @@ func unlabelledCommand() *cobra.Command {
 				}
 			}
 			var open []candidate
-			for _, i := range rand.New(rand.NewPCG(1, 1)).Perm(len(found)) {
+			for _, i := range seeded().Perm(len(found)) {
 				if !labelled[shapes[i]] {
 					open = append(open, found[i])
 				}

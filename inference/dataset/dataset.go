@@ -15,6 +15,7 @@ import (
 
 	"solnotice/analysis/program"
 	"solnotice/analysis/syntax"
+	"solnotice/inference/features"
 )
 
 // Label is a summary of one function. Line is 1-based, at the function's name.
@@ -108,15 +109,17 @@ func withoutComments(source string) string {
 	return text.String() + source[from:]
 }
 
-// Code shows declarations to a labeller or a rater, each on one line of at most limit bytes.
-func Code(limit int, decls ...*syntax.Decl) string {
+// Code shows the function and the callees that the model reads to a labeller or a rater, each on one line of at most
+// limit bytes.
+func (f Function) Code(limit int) (code string, callees []*syntax.Decl) {
+	_, callees = features.Extract(f.Program, f.Decl)
 	var lines []string
-	for _, decl := range decls {
+	for _, decl := range append([]*syntax.Decl{f.Decl}, callees...) {
 		line := strings.Join(strings.Fields(decl.File.Slice(decl.Span)), " ")
 		if len(line) > limit {
 			line = strings.ToValidUTF8(line[:limit], "") + " …"
 		}
 		lines = append(lines, line)
 	}
-	return strings.Join(lines, "\n")
+	return strings.Join(lines, "\n"), callees
 }
