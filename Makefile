@@ -8,7 +8,7 @@ LICENCES := .tools/licences
 EXTENSION := editors/vscode/node_modules/.package-lock.json
 BINARY := bin/solnotice$(if $(filter Windows_NT,$(OS)),.exe)
 
-.PHONY: build dev install uninstall dist archive vsix tools browser test test-go test-python test-vscode screenshot bench-gpu lint clean
+.PHONY: build dev install uninstall dist archive vsix tools browser test test-go test-python test-vscode screenshot bench bench-gpu lint clean
 
 # bin/solnotice, and the ONNX Runtime library where it looks for it.
 build: $(RUNTIME)
@@ -54,6 +54,10 @@ tools: $(RUNTIME) .tools/.installed testdata/node_modules/.package-lock.json
 %/node_modules/.package-lock.json: %/package-lock.json
 	cd $* && npm ci
 
+# Needs Rust 1.95 or later. Its makers build with thin LTO, which the published crate does not record.
+.tools/lintspec/bin/lintspec:
+	CARGO_PROFILE_RELEASE_LTO=thin cargo install --locked --root "$(TOOLS)/lintspec" lintspec@0.18.1
+
 .tools/llama/model.gguf: scripts/install-llama.sh scripts/smollm_to_gguf.py | .tools/.installed
 	scripts/install-llama.sh "$(TOOLS)/llama"
 	touch $@
@@ -83,6 +87,10 @@ test-vscode:
 screenshot:
 	cd editors/vscode && npm test -- --grep beside
 	cp editors/vscode/test-results/vscode.png docs/images/vscode.png
+
+# The table in docs/performance.md. Only this target installs the peers.
+bench: build tools bench/node_modules/.package-lock.json .tools/lintspec/bin/lintspec
+	go run ./bench check draft server
 
 # Needs no network, once `make build` has run.
 bench-gpu: $(RUNTIME)

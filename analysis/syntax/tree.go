@@ -109,7 +109,7 @@ const (
 // code needs. Everyday input gets none, so that a busy machine cannot change how it is read.
 const (
 	untimedTokens    = 5000
-	patiencePerTree  = time.Second
+	patiencePerTree  = 2 * time.Second
 	patiencePerToken = 20 * time.Microsecond
 )
 

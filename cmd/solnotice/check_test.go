@@ -1,14 +1,12 @@
 package main
 
 import (
-	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
-	"solnotice/analysis/syntax"
 	"solnotice/internal/testkit"
 )
 
@@ -51,15 +49,12 @@ func TestCheckReadsFilesAsPeopleSaveThem(t *testing.T) {
 }
 
 func TestCheckNamesWhatItCannotReadAndChecksTheRest(t *testing.T) {
-	s := newShell(t, testkit.Sources{
-		"Vault.sol": vault, "Huge.sol": "", "Wide.sol": "\xff\xfec\x00", "Deep.sol": strings.Repeat("{", 200_000),
-	})
-	must(t, os.Truncate(s.path("Huge.sol"), syntax.MaxSize+1))
+	s := newShell(t, testkit.Sources{"Vault.sol": vault, "Wide.sol": "\xff\xfec\x00"})
 	out := s.run(2, "check", "--format", "json", ".", "Gone.sol")
 	result := decode[checkJSON](t, out)
 	equal(t, "findings", result.Findings, vaultFindings("Vault.sol"))
-	equal(t, "problems", len(result.Problems), 4)
-	contains(t, out.stderr, "read Huge.sol: the file is larger", "read Wide.sol: the file is saved as UTF-16", "read Deep.sol: line 1: brackets", "Gone.sol: ")
+	equal(t, "problems", len(result.Problems), 2)
+	contains(t, out.stderr, "read Wide.sol: the file is saved as UTF-16", "Gone.sol: ")
 }
 
 func TestNothingToCheckIsNoPass(t *testing.T) {

@@ -1,0 +1,11 @@
+//go:build !unix
+
+package main
+
+import (
+	"math"
+	"os"
+)
+
+// peakResident is not known here.
+func peakResident(*os.ProcessState) float64 { return math.NaN() }
