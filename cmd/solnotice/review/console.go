@@ -37,6 +37,17 @@ func (c *console) close() error {
 	return term.Restore(int(c.keyboard.in.Fd()), c.before)
 }
 
+// interruptibly leaves raw mode while work runs, since nothing reads keys meanwhile. Ctrl-C is then a signal.
+func (c *console) interruptibly(work func()) error {
+	in := int(c.keyboard.in.Fd())
+	if err := term.Restore(in, c.before); err != nil {
+		return err
+	}
+	work()
+	_, err := term.MakeRaw(in)
+	return err
+}
+
 // ask reads a line that starts out as draft.
 func (c *console) ask(ctx context.Context, prompt, draft string) (string, error) {
 	if width, height, err := term.GetSize(int(c.out.Fd())); err == nil && width > 0 {

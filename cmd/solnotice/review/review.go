@@ -2,6 +2,7 @@
 package review
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -59,7 +60,11 @@ const question = "[a]ccept, [e]dit, [n]ext draft, [s]kip, [q]uit? "
 
 // review returns io.EOF when the person quits.
 func (s *session) review(ctx context.Context, item Item, number, total int) error {
-	choices, whyNoMore := item.Choices()
+	var choices []Choice
+	var whyNoMore error
+	if err := s.interruptibly(func() { choices, whyNoMore = item.Choices() }); err != nil || ctx.Err() != nil {
+		return cmp.Or(err, ctx.Err())
+	}
 	if len(choices) == 0 {
 		return whyNoMore
 	}
