@@ -5,7 +5,7 @@ set -euo pipefail
 prefix=$1
 scripts=$(dirname "$0")
 
-export PATH=$PATH:$prefix/../bin # where install-tools.sh leaves micromamba
+PATH=$PATH:$(dirname "$prefix")/bin # where install-tools.sh leaves micromamba
 if [ ! -x "$prefix/bin/llama-server" ]; then
   micromamba create --yes --quiet --override-channels -c conda-forge -p "$prefix" \
     'llama.cpp=9222=cpu*' python=3.12 gguf=0.17.1 huggingface_hub
