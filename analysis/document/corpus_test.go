@@ -39,14 +39,15 @@ func TestNatspecCases(t *testing.T) {
 	for solc, version := range releases {
 		fixed := 0
 		for name, files := range cases {
-			if len(testkit.Compile(t, solc, files).Errors) > 0 {
+			old := testkit.Compile(t, solc, files)
+			if len(old.Errors) > 0 {
 				continue
 			}
 			fixed++
 			t.Run(string(solc)+"/"+name, func(t *testing.T) {
 				files := maps.Clone(files)
 				files["foundry.toml"] = "[profile.default]\nsolc = \"" + version + "\"\n"
-				fixAndVerify(t, solc, files, wordy)
+				verifyFix(t, solc, newTree(t, files), old, wordy)
 			})
 		}
 		if fixed < 20 {

@@ -149,11 +149,16 @@ func (tr tree) find(name string) (*workspace.Snapshot, *syntax.Decl) {
 func fixAndVerify(t *testing.T, solc testkit.Solc, files testkit.Sources, draft Drafter) (testkit.Sources, *testkit.Output) {
 	t.Helper()
 	before := newTree(t, files)
-	old := testkit.MustCompile(t, solc, before.sources)
+	return verifyFix(t, solc, before, testkit.MustCompile(t, solc, before.sources), draft)
+}
+
+// verifyFix is fixAndVerify for a tree that has been compiled already.
+func verifyFix(t *testing.T, solc testkit.Solc, before tree, old *testkit.Output, draft Drafter) (testkit.Sources, *testkit.Output) {
+	t.Helper()
 	_, oldFindings := before.findings()
 	after, outcome := before.fix(draft)
 	defer func() {
-		if t.Failed() && len(files) < 10 {
+		if t.Failed() && len(before.sources) < 10 {
 			for name, text := range after.sources {
 				t.Logf("%s before:\n%s\nafter:\n%s", name, before.sources[name], text)
 			}
@@ -162,7 +167,10 @@ func fixAndVerify(t *testing.T, solc testkit.Solc, files testkit.Sources, draft 
 	if len(outcome.Problems) > 0 || outcome.Waiting > 0 {
 		t.Errorf("%d drafts wait; problems: %v", outcome.Waiting, outcome.Problems)
 	}
-	compiled := testkit.MustCompile(t, solc, after.sources)
+	compiled := old
+	if len(outcome.Changes) > 0 {
+		compiled = testkit.MustCompile(t, solc, after.sources)
+	}
 	for name, text := range before.sources {
 		verifyText(t, name, text, after.sources[name])
 	}

@@ -26,11 +26,12 @@ type Output struct {
 
 // Contract holds the outputs for one contract, interface or library, inherited members included.
 type Contract struct {
-	ABI     json.RawMessage
 	UserDoc UserDoc
 	DevDoc  map[string]any
 	EVM     struct{ MethodIdentifiers map[string]string } // the selector of every public function and getter, by signature
 }
+
+var contractOutputs = []string{"userdoc", "devdoc", "evm.methodIdentifiers"}
 
 // UserDoc is solc's userdoc. Entries are keyed by signature, such as "transfer(address,uint256)", or "constructor".
 type UserDoc struct {
@@ -62,7 +63,7 @@ func (o *Output) Notice(file, contract, signature string) string {
 // The sources travel as JSON: solc sees U+FFFD in place of bytes that are not UTF-8. A BOM, which solc refuses, is cut.
 func Compile(t testing.TB, solc Solc, sources Sources) *Output {
 	t.Helper()
-	return compile(t, solc, sources, map[string][]string{"*": {"abi", "userdoc", "devdoc", "evm.methodIdentifiers"}})
+	return compile(t, solc, sources, map[string][]string{"*": contractOutputs})
 }
 
 // MustCompile is Compile for sources in which an error fails the test.
@@ -78,7 +79,7 @@ func MustCompile(t testing.TB, solc Solc, sources Sources) *Output {
 // CompileAST is Compile with each file's syntax tree as well.
 func CompileAST(t testing.TB, solc Solc, sources Sources) *Output {
 	t.Helper()
-	return compile(t, solc, sources, map[string][]string{"*": {"abi", "userdoc", "devdoc", "evm.methodIdentifiers"}, "": {"ast"}})
+	return compile(t, solc, sources, map[string][]string{"*": contractOutputs, "": {"ast"}})
 }
 
 func compile(t testing.TB, solc Solc, sources Sources, selection map[string][]string) *Output {
