@@ -43,7 +43,7 @@ func Search(ctx context.Context, decoder Decoder, queries []Query, width int) ([
 		searches[i] = &search{Query: query, width: width, live: []branch{{}}}
 	}
 	batch := slices.Clone(searches)
-	fed, parents := make([]int, len(batch)), make([]int, len(batch))
+	fed, parents := make([]int, len(batch)*firstBeams), make([]int, len(batch)*firstBeams)
 	for range tokens.MaxTarget {
 		generate, copied, err := decoder.Step(ctx, fed, parents)
 		if err != nil {
@@ -101,6 +101,8 @@ const (
 	hopeless    = 5.0  // how far a branch's log probability may fall behind the best finished sentence's
 	// Dropping finished sources copies the state of the rest, so it waits until this share of the batch is left.
 	worthKeeping = 0.85
+	// The first step needs one beam. But the runtime rounds a lone row in its own way, and a result would depend on its batch.
+	firstBeams = 2
 )
 
 func (s *search) advance(generate, copied []float32, beams int) {

@@ -36,7 +36,7 @@ class Graph:
     def __init__(self, weights: Weights) -> None:
         self.weights = weights
         self.graph = onnx.GraphProto(name="solnotice")
-        self.made: dict[str, str] = {}
+        self.outputs: dict[str, list[str]] = {}
         self.renamed: dict[str, str] = {}
 
     def input(self, name: str, shape: Shape, kind: int = TensorProto.FLOAT) -> str:
@@ -49,8 +49,7 @@ class Graph:
         self.graph.output.append(helper.make_tensor_value_info(name, TensorProto.FLOAT, shape))
 
     def weight(self, name: str, array: np.ndarray) -> str:
-        if name not in self.made:
-            self.made[name] = name
+        if all(tensor.name != name for tensor in self.graph.initializer):
             self.graph.initializer.append(self.weights.tensor(name, array))
         return name
 
@@ -58,13 +57,17 @@ class Graph:
         return self.weight(f"{kind.__name__} {value}", np.array(value, kind))
 
     def __call__(self, operator: str, *inputs: str, **attributes: Any) -> str:
-        """Adds a node, unless the graph has the same one, and returns its output."""
+        return self.several(1, operator, *inputs, **attributes)[0]
+
+    def several(self, count: int, operator: str, *inputs: str, **attributes: Any) -> list[str]:
+        """Adds a node, unless the graph has the same one, and returns its outputs."""
         key = repr((operator, inputs, attributes))
-        if key not in self.made:
+        if key not in self.outputs:
             domain, _, operator = operator.rpartition(".")
-            self.made[key] = name = f"{operator}{len(self.graph.node)}"
-            self.graph.node.append(helper.make_node(operator, inputs, [name], name, domain=domain, **attributes))
-        return self.made[key]
+            name = f"{operator}{len(self.graph.node)}"
+            self.outputs[key] = [f"{name}.{i}" for i in range(count)]
+            self.graph.node.append(helper.make_node(operator, inputs, self.outputs[key], name, domain=domain, **attributes))
+        return self.outputs[key]
 
     def model(self) -> onnx.ModelProto:
         for node in self.graph.node:
