@@ -103,16 +103,16 @@ func (d *folder) style(name string) style {
 		return s.or(*format).or(forgeStyle) // forge fmt reads nothing else
 	}
 
-	path := d.join(name)
+	from := func(dir *folder) string { return relative(d.join(name), dir.path) }
 	var prettier, editor style
 	foundPrettier, editorDone := false, false
 	for dir := range d.upwards() {
 		files := dir.formatters()
 		if files.prettier != nil && !foundPrettier {
-			prettier, foundPrettier = files.prettier.style(relative(path, dir.path)), true
+			prettier, foundPrettier = files.prettier.style(from(dir)), true
 		}
 		if dir.has(editorFile) && !editorDone {
-			editor = editor.or(files.editorStyle(relative(path, dir.path)).from(dir.join(editorFile)))
+			editor = editor.or(files.editorStyle(from(dir)).from(dir.join(editorFile)))
 			editorDone = files.editor != nil && files.editor.Root
 		}
 		if dir.startsRepository() || dir.isPackage() {

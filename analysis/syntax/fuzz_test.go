@@ -19,7 +19,7 @@ func FuzzParse(f *testing.F) {
 		}
 	}
 	for _, seed := range append([]string{
-		"", "}", "contract", "abstract x {", "import \"", "import {a as} from 'b\\", "/*", "pragma", "\uFEFF\xff\x00",
+		"", "}", "contract", "abstract x {", "import \"", "import {a as} from 'b\\", "/*", "/*/ / **/ /**/", "pragma", "\uFEFF\xff\x00",
 		"struct S { mapping(=>) x; [] y }", "function f() { assembly { function", "using {} for", "enum E {,}",
 	}, plainHeads...) {
 		f.Add(seed)
@@ -59,6 +59,10 @@ func checkTokens(t *testing.T, file *syntax.File) {
 		}
 		if end = token.Span.End; token.Kind == syntax.TokenComment {
 			comments = append(comments, syntax.Comment{Span: token.Span, Text: file.Slice(token.Span)})
+			inside, block := strings.CutPrefix(file.Text[token.Span.Start:], "/*")
+			if _, after, _ := strings.Cut(inside, "*/"); block && end != len(file.Text)-len(after) {
+				t.Fatalf("the comment at %v does not end at its first */", token.Span)
+			}
 		}
 	}
 	if strings.Trim(file.Text[end:], " \t\r\n") != "" || !slices.Equal(comments, file.Comments) {

@@ -72,10 +72,7 @@ func firstToken(s string) (TokenKind, int) {
 	case strings.HasPrefix(s, "//"):
 		return TokenComment, lineCommentLength(s)
 	case strings.HasPrefix(s, "/*"):
-		if n := strings.Index(s[2:], "*/"); n >= 0 {
-			return TokenComment, n + len("/**/")
-		}
-		return TokenComment, len(s)
+		return TokenComment, blockCommentLength(s)
 	}
 	return TokenPunct, punctLength(s)
 }
@@ -146,6 +143,20 @@ func stringLength(s string) (length int, closed bool) {
 		}
 	}
 	return len(s), false
+}
+
+// blockCommentLength looks for slashes, since most lines of a doc start with a star.
+func blockCommentLength(s string) int {
+	for end := len("/**"); end < len(s); {
+		n := strings.IndexByte(s[end:], '/')
+		if n < 0 {
+			break
+		}
+		if end += n + 1; s[end-2] == '*' {
+			return end
+		}
+	}
+	return len(s)
 }
 
 // lineCommentLength stops where solc does: at LF, VT, FF, CR, NEL, U+2028 and U+2029.
