@@ -73,6 +73,7 @@ test-go: export SOLNOTICE_ORT_LIBRARY ?= $(firstword $(wildcard $(CURDIR)/lib/so
 # Not from Go's cache, which does not see a change to the binary or the plugin that a test runs.
 test-go: tools $(LICENCES)/.fetched .tools/nvim-oldest/.installed .tools/llama/model.gguf
 	go test -count 1 -timeout 40m ./...
+	go test -count 1 -race -run 'Burst|Flood|Withheld|MakesWay' ./server
 
 test-python: tools
 	cd models/train && "$(TOOLS)/py/bin/python" -m pytest -q

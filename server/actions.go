@@ -46,12 +46,17 @@ func (s *server) codeActions(ctx context.Context, v *view, params *protocol.Code
 	if len(only) == 0 || asksFor(only, protocol.CodeActionKindQuickFix) {
 		here = findingsAt(found, b, params.Range)
 	}
+	wholeFile := asksFor(only, documentFileKind) && slices.ContainsFunc(found, lacksNotice)
+	// Editors ask at every move of the cursor, so a list that is ready must not interrupt the background work.
+	if kept, ok := s.keptMenu(r, here); ok && !wholeFile {
+		return s.unlessChanged(b, kept)
+	}
 	if slices.ContainsFunc(here, needsDraft) {
 		defer s.lane.Claim()()
 	}
 	var answer any
 	var err error
-	if asksFor(only, documentFileKind) && slices.ContainsFunc(found, lacksNotice) {
+	if wholeFile {
 		offers, _ := s.quickFixes(ctx, r.snapshot, b, here)
 		offers = slices.DeleteFunc(offers, func(o offer) bool { return o.command.Command == documentFileCommand })
 		answer, err = s.actions(b, append(offers, documentFileOffer(b, documentFileKind))), ctx.Err()

@@ -3,6 +3,7 @@ package server_test
 import (
 	"context"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -48,8 +49,10 @@ func TestALookAlikeGivesAQuickFixThatFollowsTheDisk(t *testing.T) {
 
 func TestIndexingMakesWayAndResumes(t *testing.T) {
 	const name = "src/Vault.sol"
+	var running atomic.Pointer[context.Context]
 	events := make(chan string, 10)
 	e := start(t, setup{drafter: &fakeDrafter{index: func(ctx context.Context) error {
+		running.Store(&ctx)
 		events <- "started"
 		<-ctx.Done()
 		events <- "stopped"
@@ -59,6 +62,8 @@ func TestIndexingMakesWayAndResumes(t *testing.T) {
 	equal(t, <-events, "started")
 	e.actions(name, "deposit")
 	equal(t, <-events+" "+<-events, "stopped started")
+	e.actions(name, "deposit") // now they are ready
+	equal(t, (*running.Load()).Err(), nil)
 	e.replace(name, "amount;", "")
 	equal(t, <-events, "stopped")
 }

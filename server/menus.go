@@ -25,14 +25,24 @@ type menuKey struct {
 	indexed  int64
 }
 
-// menu returns the quick fixes for some findings, ready to send.
-func (s *server) menu(ctx context.Context, r *reading, b *buffer, found []*rules.Finding) (rpc.Encoded, error) {
+// menuKey reports false for findings whose menu is not kept.
+func (s *server) menuKey(found []*rules.Finding) (menuKey, bool) {
 	key := menuKey{indexed: s.indexed.Load()}
-	copy(key.findings[:], found)
-	keep := len(found) <= maxKeptFindings
-	if kept, ok := r.menus.Load(key); ok && keep {
-		return kept.(rpc.Encoded), nil
+	return key, copy(key.findings[:], found) == len(found)
+}
+
+func (s *server) keptMenu(r *reading, found []*rules.Finding) (rpc.Encoded, bool) {
+	key, keep := s.menuKey(found)
+	kept, ok := r.menus.Load(key)
+	if !ok || !keep {
+		return nil, false
 	}
+	return kept.(rpc.Encoded), true
+}
+
+// menu lists the quick fixes for some findings, ready to send, and keeps the list.
+func (s *server) menu(ctx context.Context, r *reading, b *buffer, found []*rules.Finding) (rpc.Encoded, error) {
+	key, keep := s.menuKey(found)
 	offers, whole := s.quickFixes(ctx, r.snapshot, b, found)
 	encoded, err := protocol.Marshal(s.actions(b, offers))
 	if err = cmp.Or(err, ctx.Err()); err == nil && whole && keep {
@@ -51,9 +61,13 @@ func (s *server) prepareMenus(ctx context.Context, v *view) error {
 	found, _ := r.findings(b.path) // its diagnostic says why there are none
 	var spent time.Duration
 	for _, lack := range b.nearestFirst(r.missingNotices(b.path)) {
+		here := findingsAt(found, b, b.mapper.Range(lack.Span))
+		if _, kept := s.keptMenu(r, here); kept {
+			continue
+		}
 		err := s.lane.Do(ctx, func(ctx context.Context) error {
 			defer func(start time.Time) { spent += time.Since(start) }(time.Now())
-			_, err := s.menu(ctx, r, b, findingsAt(found, b, b.mapper.Range(lack.Span)))
+			_, err := s.menu(ctx, r, b, here)
 			return err
 		})
 		if err != nil || spent > menuBudget {
