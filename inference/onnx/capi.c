@@ -43,26 +43,27 @@ static char *problem(void *status) {
   return message;
 }
 
-static void *entry_point(const char *path) {
 #ifdef _WIN32
+void *capi_load(const char *path) {
   wchar_t wide[32768];
-  HMODULE library = MultiByteToWideChar(CP_UTF8, 0, path, -1, wide, 32768) ? LoadLibraryW(wide) : NULL;
-  return library ? (void *)GetProcAddress(library, "OrtGetApiBase") : NULL;
+  return MultiByteToWideChar(CP_UTF8, 0, path, -1, wide, 32768) ? LoadLibraryW(wide) : NULL;
+}
+void capi_unload(void *library) { FreeLibrary(library); }
+static void *symbol(void *library, const char *name) { return (void *)GetProcAddress(library, name); }
 #else
-  void *library = dlopen(path, RTLD_LAZY);
-  return library ? dlsym(library, "OrtGetApiBase") : NULL;
+void *capi_load(const char *path) { return dlopen(path, RTLD_LAZY); }
+void capi_unload(void *library) { dlclose(library); }
+static void *symbol(void *library, const char *name) { return dlsym(library, name); }
 #endif
+
+static const Base *base_of(void *library) {
+  const Base *(*get)(void) = (const Base *(*)(void))symbol(library, "OrtGetApiBase");
+  return get ? get() : NULL;
 }
 
-const char *capi_version(const char *path) {
-  const Base *(*get_base)(void) = entry_point(path);
-  return get_base ? get_base()->version() : NULL;
-}
+const char *capi_version(void *library) { return base_of(library) ? base_of(library)->version() : NULL; }
 
-void capi_open(const char *path, unsigned version) {
-  const Base *(*get_base)(void) = entry_point(path);
-  table = get_base()->table(version);
-}
+void capi_open(void *library, unsigned version) { table = base_of(library)->table(version); }
 
 char *capi_share_weights(void *options, void *weights, size_t size) {
   const void *name = WEIGHTS_FILE;

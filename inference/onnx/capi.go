@@ -9,6 +9,7 @@ package onnx
 import "C"
 
 import (
+	"cmp"
 	"errors"
 	"reflect"
 	"unsafe"
@@ -46,10 +47,20 @@ func asError(message *C.char) error {
 
 func cString(text string) *C.char { return (*C.char)(unsafe.Pointer(&append([]byte(text), 0)[0])) }
 
-// versionOf is "" for a file that is no ONNX Runtime for this system.
-func versionOf(library string) string { return C.GoString(C.capi_version(cString(library))) }
-
-func openAPI(library string) { C.capi_open(cString(library), apiVersion) }
+// withLibrary calls start with the library's version, which is "" for a file that is no ONNX Runtime for this system.
+// If start fails, the library is let go, so that a new file in its place can be loaded.
+func withLibrary(path string, start func(version string) error) error {
+	library := C.capi_load(cString(path))
+	if library == nil {
+		return cmp.Or(start(""), errors.New("cannot load "+path))
+	}
+	if err := start(C.GoString(C.capi_version(library))); err != nil {
+		C.capi_unload(library)
+		return err
+	}
+	C.capi_open(library, apiVersion)
+	return nil
+}
 
 // shareWeights lends the weights until the session has been made.
 func shareWeights(options *ort.SessionOptions, weights []byte) error {

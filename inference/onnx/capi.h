@@ -1,10 +1,13 @@
 // The few calls of ONNX Runtime's C API that its Go binding lacks. A `char *` result is NULL, or an error to free.
 #include <stddef.h>
 
-// Returns NULL if the file is no ONNX Runtime that this system can load.
-const char *capi_version(const char *path);
+// Returns NULL if the file is no library that this system can load.
+void *capi_load(const char *path);
+void capi_unload(void *library);
+// Returns NULL if the library is no ONNX Runtime.
+const char *capi_version(void *library);
 // Takes a library that is known to have that version of the API. It comes before all the calls below.
-void capi_open(const char *path, unsigned version);
+void capi_open(void *library, unsigned version);
 char *capi_share_weights(void *options, void *weights, size_t size);
 char *capi_output_places(void *session, void **places, size_t count);
 char *capi_bind_input(void *binding, const char *name, void *value);

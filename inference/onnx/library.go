@@ -61,13 +61,18 @@ func Start() (string, error) {
 	if err := os.Setenv("ORT_DISABLE_TELEMETRY", "1"); err != nil {
 		return "", err
 	}
-	if version, err := semver.NewVersion(versionOf(path)); err == nil && version.Major() == 1 && version.Minor() < apiVersion {
-		return "", fmt.Errorf("ONNX Runtime %s at %s is too old: %s", version, path, cure)
+	err = withLibrary(path, func(version string) error {
+		if v, err := semver.NewVersion(version); err == nil && v.Major() == 1 && v.Minor() < apiVersion {
+			return fmt.Errorf("ONNX Runtime %s at %s is too old", version, path)
+		}
+		ort.SetSharedLibraryPath(path)
+		if err := ort.InitializeEnvironment(ort.WithLogLevelFatal()); err != nil {
+			return fmt.Errorf("cannot load ONNX Runtime from %s (%w)", path, err)
+		}
+		return nil
+	})
+	if err != nil {
+		return "", fmt.Errorf("%w: %s", err, cure)
 	}
-	ort.SetSharedLibraryPath(path)
-	if err := ort.InitializeEnvironment(ort.WithLogLevelFatal()); err != nil {
-		return "", fmt.Errorf("cannot load ONNX Runtime from %s (%w): %s", path, err, cure)
-	}
-	openAPI(path)
 	return ort.GetVersion(), ort.DisableTelemetry()
 }
