@@ -49,8 +49,11 @@ func FuzzFixAll(f *testing.F) {
 		if !slices.Equal(codeByPattern(before), codeByPattern(after)) {
 			t.Errorf("the code changed")
 		}
-		if again := fix(after); again != after {
-			t.Errorf("a second run writes %q", again)
+		// Recovery from a syntax error goes by lines, so a new comment line may bring another declaration to light.
+		if file, err := syntax.Parse(path, before); err == nil && len(file.Errors) == 0 {
+			if again := fix(after); again != after {
+				t.Errorf("a second run writes %q", again)
+			}
 		}
 		if t.Failed() {
 			t.Logf("before: %q\nafter:  %q", before, after)

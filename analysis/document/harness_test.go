@@ -195,7 +195,7 @@ func verifyFix(t *testing.T, solc testkit.Solc, before tree, old *testkit.Output
 	return after.sources, compiled
 }
 
-var wordPattern = regexp.MustCompile(`[^\s/*]+`)
+var wordPattern = regexp.MustCompile(`@?[^\s/*@]+`)
 
 // verifyText checks that the code, the words of the comments and the line endings are kept.
 func verifyText(t *testing.T, name, before, after string) {
