@@ -14,7 +14,7 @@ import (
 )
 
 // The most tokens in a batch, padding included. A CPU's batch should stay in its caches, and a GPU's should fill it.
-var (
+const (
 	cpuBatchTokens = 512
 	gpuBatchTokens = 512 * 64
 )
