@@ -67,6 +67,20 @@ func Of(decl *syntax.Decl, v Version) *Doc {
 	return docs[len(docs)-1]
 }
 
+// OnlyDev reports whether the one comment above a declaration is plainly a doc with a @dev and no other tag, as most
+// in a library are. Every release accepts that anywhere, and it neither has a notice nor inherits one.
+func OnlyDev(decl *syntax.Decl) bool {
+	if len(decl.Leading) != 1 {
+		return false
+	}
+	before, after, _ := strings.Cut(decl.Leading[0].Text, "@dev ")
+	if strings.Contains(after, "@") || after == "" {
+		return false
+	}
+	margin, isBlock := strings.CutPrefix(strings.TrimSuffix(before, " * "), "/**")
+	return before == "/// " || isBlock && strings.Trim(margin, " \t\r\n") == ""
+}
+
 // Parse returns the docs among some comments of a text, in source order.
 func Parse(text string, comments []syntax.Comment, v Version) []*Doc {
 	var docs []*Doc

@@ -14,6 +14,7 @@ func FuzzDocs(f *testing.F) {
 	for i, seed := range []string{
 		"/// @notice Pays `to`.\n///   more\n/// @param to Who.\n", "/**\n * Pays é\n * lost @dev x\n ** y\n *\n */", "/** @param */ /**/ /*** a */",
 		"///\n///\n// b\n\n/// @\n/// @custom:x\r/// y", "/** @notice\n@inheritdoc A.B\t\n", "//// a\n/// \xff @return",
+		"/// @dev a", "/** @dev */", "/**\r\n * @dev a\r\n */", "/**\n\t@dev a\n */", "/**\n *@dev a */", "/*** @dev a */", "/** * @dev a */",
 	} {
 		f.Add(seed, uint8(i))
 	}
@@ -27,6 +28,15 @@ func FuzzDocs(f *testing.F) {
 			}
 			end = doc.Span.End
 			verifyPlaces(t, text, doc)
+		}
+		if file, err := syntax.Parse("", text+"\ncontract C {}"); err == nil && len(file.Decls) > 0 && natspec.OnlyDev(file.Decls[0]) {
+			for _, v := range versions {
+				doc := natspec.Of(file.Decls[0], v)
+				if len(doc.Find(natspec.TagDev)) != 1 || len(doc.Tags) != 1 || len(doc.Problems) > 0 ||
+					len(doc.Dropped) > 0 && file.Slice(doc.Dropped[0]) != "*" {
+					t.Errorf("solc %s reads more than a @dev: %+v", v, doc)
+				}
+			}
 		}
 		if version == natspec.Latest && !strings.Contains(text, "\r") {
 			if diff := cmp.Diff(wording(docs), wording(parse(strings.ReplaceAll(text, "\n", "\r\n"), version))); diff != "" {

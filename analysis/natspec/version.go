@@ -2,8 +2,8 @@ package natspec
 
 import (
 	"fmt"
+	"iter"
 	"slices"
-	"sync"
 
 	"github.com/Masterminds/semver/v3"
 
@@ -76,40 +76,40 @@ func ParseVersion(text string) (Version, bool) {
 	return Version(v.Major()*1_000_000 + v.Minor()*1_000 + v.Patch()), true
 }
 
-// Allowed returns the known releases that satisfy every pragma of the file, oldest first.
-// A pragma that cannot be read allows all. When no release is left, the result holds only Latest.
-func Allowed(file *syntax.File) []Version {
-	var constraints []*semver.Constraints
-	seen := map[string]bool{} // a flattened file repeats its pragmas
-	for _, pragma := range file.Versions {
-		if seen[pragma] {
-			continue
-		}
-		seen[pragma] = true
-		if c, err := semver.NewConstraint(unspacedOperator().ReplaceAllString(pragma, "$1 $2")); err == nil {
-			constraints = append(constraints, c)
+// Pragmas are the version constraints of a file. One that cannot be read is left out, and so allows all.
+type Pragmas []*semver.Constraints
+
+// PragmasOf reads a file's constraints.
+func PragmasOf(file *syntax.File) Pragmas {
+	var pragmas Pragmas
+	for _, written := range slices.Compact(slices.Sorted(slices.Values(file.Versions))) { // a flattened file repeats them
+		if c, err := semver.NewConstraint(unspacedOperator().ReplaceAllString(written, "$1 $2")); err == nil {
+			pragmas = append(pragmas, c)
 		}
 	}
-	var allowed []Version
-	for _, release := range releases() {
-		if !slices.ContainsFunc(constraints, func(c *semver.Constraints) bool { return !c.Check(release) }) {
-			allowed = append(allowed, Version(release.Minor()*1_000+release.Patch()))
-		}
-	}
-	if len(allowed) == 0 {
-		return []Version{Latest}
-	}
-	return allowed
+	return pragmas
 }
 
-var releases = sync.OnceValue(func() (all []*semver.Version) {
-	for _, last := range lastPatches {
-		for v := last - last%1_000; v <= last; v++ {
-			all = append(all, semver.New(0, uint64(v/1_000), uint64(v%1_000), "", ""))
+// Allowed yields the known releases that satisfy every pragma, newest first. When there is none, it yields Latest.
+func (p Pragmas) Allowed() iter.Seq[Version] {
+	return func(yield func(Version) bool) {
+		none := true
+		for _, last := range slices.Backward(lastPatches) {
+			for v := last; v >= last-last%1_000; v-- {
+				release := semver.New(0, uint64(v/1_000), uint64(v%1_000), "", "")
+				if slices.ContainsFunc(p, func(c *semver.Constraints) bool { return !c.Check(release) }) {
+					continue
+				}
+				if none = false; !yield(v) {
+					return
+				}
+			}
+		}
+		if none {
+			yield(Latest)
 		}
 	}
-	return all
-})
+}
 
 // solc accepts `>=0.4.22<0.6.0`.
 var unspacedOperator = lazy.Pattern(`([0-9xX*])([<>=^~])`)

@@ -39,6 +39,9 @@ func (p *Program) Doc(decl *syntax.Decl) *natspec.Doc {
 
 // Notice returns a declaration's notice, its own or inherited.
 func (p *Program) Notice(decl *syntax.Decl) Notice {
+	if natspec.OnlyDev(decl) || len(decl.Leading) == 0 && !overridable(decl) {
+		return Notice{}
+	}
 	return p.notices.get(decl, func() Notice {
 		own := p.Doc(decl)
 		if text := own.Notice(); text != "" {

@@ -29,26 +29,26 @@ type Source interface {
 type Program struct {
 	source Source
 
-	files          memo[string, func() (*syntax.File, error)]
-	imports        memo[*syntax.File, []func() (*syntax.File, error)]
-	versions       memo[*syntax.File, []natspec.Version]
-	allowed        memo[string, []natspec.Version] // by pragmas, which a project's files mostly share
-	scopes         memo[*syntax.File, *fileScope]
-	names          memo[fileName, binding]
-	contracts      memo[*syntax.Decl, *contract]
-	orders         memo[*contract, []*contract]
-	linearizations memo[*contract, []*syntax.Decl]
-	members        memo[memberName, []*syntax.Decl] // only where they take long to find
-	slots          memo[*syntax.Decl, slot]
-	overloads      memo[*syntax.Decl, overloads] // by the first of a contract's members of one name
-	overridden     memo[*syntax.Decl, []*syntax.Decl]
-	ownDocs        memo[*syntax.Decl, *natspec.Doc]
-	docs           memo[*syntax.Decl, Docs]
-	notices        memo[*syntax.Decl, Notice]
-	roots          memo[*syntax.File, string]
-	projects       memo[string, func() *family] // by root
-	families       memo[*syntax.File, *family]
-	heirs          memo[*syntax.Decl, []*syntax.Decl]
+	files           memo[string, func() (*syntax.File, error)]
+	imports         memo[*syntax.File, []func() (*syntax.File, error)]
+	compilers       memo[*syntax.File, compiler]
+	sharedCompilers memo[compilerKey, compiler]
+	scopes          memo[*syntax.File, *fileScope]
+	names           memo[fileName, binding]
+	contracts       memo[*syntax.Decl, *contract]
+	orders          memo[*contract, []*contract]
+	linearizations  memo[*contract, []*syntax.Decl]
+	members         memo[memberName, []*syntax.Decl] // only where they take long to find
+	slots           memo[*syntax.Decl, slot]
+	overloads       memo[*syntax.Decl, overloads] // by the first of a contract's members of one name
+	overridden      memo[*syntax.Decl, []*syntax.Decl]
+	ownDocs         memo[*syntax.Decl, *natspec.Doc]
+	docs            memo[*syntax.Decl, Docs]
+	notices         memo[*syntax.Decl, Notice]
+	roots           memo[*syntax.File, string]
+	projects        memo[string, func() *family] // by root
+	families        memo[*syntax.File, *family]
+	heirs           memo[*syntax.Decl, []*syntax.Decl]
 }
 
 // New returns a program over a source.
@@ -97,23 +97,40 @@ func (p *Program) Imported(file *syntax.File, index int) (*syntax.File, error) {
 }
 
 // Version returns the compiler that a file is read by: the configured one, else the newest that its pragmas allow.
-func (p *Program) Version(file *syntax.File) natspec.Version {
-	versions := p.Versions(file)
-	return versions[len(versions)-1]
-}
+func (p *Program) Version(file *syntax.File) natspec.Version { return p.compiler(file).version }
 
 // Versions returns every compiler that may build a file, oldest first. An edit should compile with them all.
-func (p *Program) Versions(file *syntax.File) []natspec.Version {
-	return p.versions.get(file, func() []natspec.Version {
-		allowed := p.allowed.get(strings.Join(file.Versions, ";"), func() []natspec.Version { return natspec.Allowed(file) })
-		// A configured version that the pragma refuses cannot be the one that builds this file.
-		if written := p.source.SolcVersion(file.Path); written != "" {
-			if configured, ok := natspec.ParseVersion(written); ok && slices.Contains(allowed, min(configured, natspec.Latest)) {
-				return []natspec.Version{configured}
-			}
-		}
-		return allowed
+func (p *Program) Versions(file *syntax.File) []natspec.Version { return p.compiler(file).versions() }
+
+// compiler keeps Version apart from Versions, which asks every release and is not needed for most findings.
+type compiler struct {
+	version  natspec.Version
+	versions func() []natspec.Version
+}
+
+func (p *Program) compiler(file *syntax.File) compiler {
+	return p.compilers.get(file, func() compiler {
+		key := compilerKey{strings.Join(file.Versions, ";"), p.source.SolcVersion(file.Path)}
+		return p.sharedCompilers.get(key, func() compiler { return chooseCompiler(natspec.PragmasOf(file), key.configured) })
 	})
+}
+
+// compilerKey is what a project's files mostly share.
+type compilerKey struct{ pragmas, configured string }
+
+// chooseCompiler passes over a configured version that the pragmas refuse: it cannot be the one that builds the file.
+func chooseCompiler(pragmas natspec.Pragmas, written string) compiler {
+	configured, isConfigured := natspec.ParseVersion(written)
+	var newest natspec.Version
+	for v := range pragmas.Allowed() {
+		if isConfigured && v == min(configured, natspec.Latest) {
+			return compiler{configured, func() []natspec.Version { return []natspec.Version{configured} }}
+		}
+		if newest = max(newest, v); v < configured || !isConfigured {
+			break
+		}
+	}
+	return compiler{newest, sync.OnceValue(func() []natspec.Version { return slices.Sorted(pragmas.Allowed()) })}
 }
 
 // memo remembers answers. It holds no lock while computing one, so answers may depend on each other;

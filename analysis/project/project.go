@@ -53,7 +53,6 @@ type Finder struct {
 	realPaths  memo[string, string]
 	givenPaths memo[string, string]
 	regular    memo[string, bool]
-	imports    memo[importKey, string]
 
 	mu        sync.Mutex
 	importers map[*folder][]*folder // a root → the projects whose imports led there from outside it
@@ -86,7 +85,13 @@ func (f *Finder) ProjectOf(path string) (*Project, error) {
 	return p, dir.settingsError()
 }
 
-// SolcVersion returns ProjectOf(file).SolcVersion without reading any formatter's settings.
+// ConfigOf returns ProjectOf(path).Config, and its error, without reading any formatter's settings.
+func (f *Finder) ConfigOf(path string) (config.Config, error) {
+	dir, _ := f.locate(path)
+	return dir.config(), dir.settingsError()
+}
+
+// SolcVersion returns ProjectOf(file).SolcVersion, likewise.
 func (f *Finder) SolcVersion(file string) string {
 	return f.folder(filepath.Dir(absolute(file))).solcVersion()
 }

@@ -7,14 +7,12 @@ import (
 	"strings"
 )
 
-type importKey struct{ file, importPath string }
-
 // Resolve returns the regular file that an import in fromFile means.
 // A dependency has one path however many symlinks lead to it, so that its contracts are read once.
 func (f *Finder) Resolve(fromFile, importPath string) (path string, ok bool) {
 	file := absolute(fromFile)
 	dir := f.folder(filepath.Dir(file))
-	path = f.imports.get(importKey{file, importPath}, func() string { return f.resolve(dir, file, importPath) })
+	path = f.resolve(dir, file, importPath)
 	if path == "" && !isRelative(importPath) {
 		path = f.throughImporters(dir, file, importPath)
 	}
@@ -171,13 +169,14 @@ func (f *Finder) byOwnName(from *folder, importPath string) string {
 // to the importer: an editor knows its buffers by the paths that it opened.
 func (f *Finder) canonical(path string, from *folder) string {
 	dir := filepath.Dir(path)
-	if !within(dir, from.root.path) || f.folder(dir).host != nil {
-		dir = f.realPath(dir)
-		for above := range from.upwards() {
-			if resolved := f.realPath(above.path); within(dir, resolved) {
-				dir = above.join(relative(dir, resolved))
-				break
-			}
+	if within(dir, from.root.path) && f.folder(dir).host == nil {
+		return path
+	}
+	dir = f.realPath(dir)
+	for above := range from.upwards() {
+		if resolved := f.realPath(above.path); within(dir, resolved) {
+			dir = above.join(relative(dir, resolved))
+			break
 		}
 	}
 	return filepath.Join(dir, filepath.Base(path))

@@ -34,10 +34,10 @@ Commented-out code and its docs, licence banners and section headings are not re
 result compiles, every tag that the declaration has or inherits stays as it is, and no other remark would become doc
 text. Where the author's intent is less certain, the same change is an editor's quick fix only.`),
 	check: func(c *pass) {
-		for decl := range c.file.All() {
+		for _, decl := range c.commented {
 			doc := c.program.Doc(decl)
-			hasOthers := doc == nil && len(decl.Leading) > 0 || doc != nil && len(doc.Comments) < len(decl.Leading)
-			if (hasOthers || doc != nil && len(doc.Dropped) > 0) && natspec.ValidTags(decl, c.version) != nil {
+			hasOthers := doc == nil || len(doc.Comments) < len(decl.Leading)
+			if (hasOthers || len(doc.Dropped) > 0) && natspec.ValidTags(decl, c.version) != nil {
 				checkIgnoredComments(c, decl)
 				checkDroppedWords(c, decl)
 			}
@@ -46,20 +46,17 @@ text. Where the author's intent is less certain, the same change is an editor's 
 }
 
 func checkIgnoredComments(c *pass, decl *syntax.Decl) {
-	doc := c.program.Doc(decl)
 	passages := splitPassages(c.file.Text, decl.Leading, c.version)
+	ignored := ignoredAmong(c, decl, passages)
+	if len(ignored) == 0 {
+		return // spares the slow search for code
+	}
 	// Whatever stands above commented-out code was written for that code.
 	for i, passage := range slices.Backward(passages) {
 		if passage.holdsCode() {
 			passages = passages[i+1:]
+			ignored = ignoredAmong(c, decl, passages)
 			break
-		}
-	}
-	var ignored []int
-	hasNotice := c.program.Notice(decl).Text != ""
-	for i, passage := range passages {
-		if !passage.is(doc) && isMeantAsDoc(c, decl, passages[i:], hasNotice) {
-			ignored = append(ignored, i)
 		}
 	}
 	for _, i := range ignored {
@@ -69,6 +66,17 @@ func checkIgnoredComments(c *pass, decl *syntax.Decl) {
 		}
 		c.report(decl, passages[i].span(), ignoredBecause(c, decl, passages[i]), fixes...)
 	}
+}
+
+// ignoredAmong returns the indexes of the passages that were meant as a doc, and are not the one that solc takes.
+func ignoredAmong(c *pass, decl *syntax.Decl, passages []passage) (ignored []int) {
+	doc, hasNotice := c.program.Doc(decl), c.program.Notice(decl).Text != ""
+	for i, passage := range passages {
+		if !passage.is(doc) && isMeantAsDoc(c, decl, passages[i:], hasNotice) {
+			ignored = append(ignored, i)
+		}
+	}
+	return ignored
 }
 
 // isMeantAsDoc judges the first of the passages that remain above a declaration.

@@ -30,7 +30,7 @@ var invalidTag = Rule{
 ´solnotice fix´ removes the space after an ´@inheritdoc´ name. In an editor, a quick fix offers the likely tag or
 parameter name.`),
 	check: func(c *pass) {
-		for decl := range c.file.All() {
+		for _, decl := range c.commented {
 			for _, r := range refusals(c.program, decl, c.program.Doc(decl), c.version) {
 				c.report(decl, r.span, r.message, r.fixes...)
 			}

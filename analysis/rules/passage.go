@@ -104,8 +104,8 @@ var (
 	declarationPattern = lazy.Pattern(`^((function|modifier|event|error)( +[\w$]+)? *\(|(constructor|receive|fallback) *\(|` +
 		`(abstract +)?(contract|interface|library|struct|enum) +[\w$]+ *(\{|is |$)|` +
 		`(mapping *\(.*\)|[\w$.\[\]]+) +((public|private|internal|constant|immutable|payable|override) +)*[\w$]+ *(=.*)?;)`)
-	licencePattern   = lazy.Pattern(`spdx-license|copyright|licensed under|all rights reserved|submitted for verification|\b(mit|public) license`)
-	directivePattern = lazy.Pattern(`^(solnotice:|solhint-|solium-|slither-|prettier-|forgefmt:|forge-(lint|config)|aderyn-|SPDX-)`)
+	licencePattern = lazy.Pattern(`spdx-license|copyright|licensed under|all rights reserved|submitted for verification|\b(mit|public) license`)
+	toolPrefixes   = strings.Fields(directivePrefix + " solhint- solium- slither- prettier- forgefmt: forge-lint forge-config aderyn- SPDX-")
 )
 
 // holdsCode reports whether the passage is an ordinary comment with a declaration in it.
@@ -124,7 +124,7 @@ func (p passage) isLicence() bool {
 // isDirective reports whether the passage speaks to a tool.
 func (p passage) isDirective() bool {
 	lines := p.lines()
-	return len(lines) > 0 && directivePattern().MatchString(lines[0])
+	return len(lines) > 0 && slices.ContainsFunc(toolPrefixes, func(prefix string) bool { return strings.HasPrefix(lines[0], prefix) })
 }
 
 // isHeading reports whether a passage that stands apart is about the section below it: one line that is framed,

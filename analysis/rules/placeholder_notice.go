@@ -30,7 +30,7 @@ function sweep(address to) external;
 An empty notice also keeps an override from inheriting one. Write the sentence, or delete the placeholder and let
 ´solnotice fix´ draft it.`),
 	check: func(c *pass) {
-		for decl := range c.file.All() {
+		for _, decl := range c.commented {
 			if c.version.Publishes(decl) {
 				checkPlaceholder(c, decl)
 			}

@@ -64,6 +64,11 @@ type Finding struct {
 func Check(p *program.Program, file *syntax.File, cfg config.Config) []Finding {
 	c := &pass{program: p, file: file, version: p.Version(file), config: cfg, suppressed: readSuppressions(file)}
 	c.mistyped = c.suppressed.mistyped()
+	for decl := range file.All() {
+		if len(decl.Leading) > 0 && !natspec.OnlyDev(decl) {
+			c.commented = append(c.commented, decl)
+		}
+	}
 	for _, rule := range All() {
 		c.rule, c.severity = rule.Name, cfg.SeverityOf(rule.Name, rule.Severity)
 		if c.severity != config.Off {
@@ -81,7 +86,8 @@ type pass struct {
 	version    natspec.Version
 	config     config.Config
 	suppressed suppressions
-	mistyped   suppressions // where a comment meant to turn a rule off
+	mistyped   suppressions   // where a comment meant to turn a rule off
+	commented  []*syntax.Decl // those whose comments may be at fault
 
 	rule     string // the one that is running
 	severity config.Severity
@@ -117,7 +123,7 @@ var kindNames = map[syntax.Kind]string{
 // describe names a declaration for a message, as in "function transfer" or "constructor".
 func describe(decl *syntax.Decl) string {
 	if kind, ok := kindNames[decl.Kind]; ok {
-		return fmt.Sprintf("%s %.80s", kind, decl.Name)
+		return kind + " " + decl.Name[:min(len(decl.Name), maxNameLength)]
 	}
 	return decl.Name
 }

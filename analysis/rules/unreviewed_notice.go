@@ -22,7 +22,7 @@ function burn(uint256 amount) external;
 Read the notice against the code and correct it. Then delete the marker, use the editor's quick fix, or run
 ´solnotice fix´ on a terminal, which shows each marked notice in turn. No bulk command removes a marker.`),
 	check: func(c *pass) {
-		for decl := range c.file.All() {
+		for _, decl := range c.commented {
 			if _, marked := edit.FindMarker(decl); marked {
 				c.report(decl, decl.NameSpan, "the drafted notice of "+describe(decl)+" has not been reviewed", edit.Accept(decl))
 			}

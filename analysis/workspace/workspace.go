@@ -44,7 +44,7 @@ func (s *Snapshot) File(path string) (*syntax.File, error) { return s.Program.Fi
 
 // Check applies the rules of a file's project to it.
 func (s *Snapshot) Check(path string) ([]rules.Finding, error) {
-	owner, err := s.Finder.ProjectOf(path)
+	settings, err := s.Finder.ConfigOf(path)
 	if err != nil {
 		return nil, err
 	}
@@ -52,7 +52,7 @@ func (s *Snapshot) Check(path string) ([]rules.Finding, error) {
 	if err != nil {
 		return nil, err
 	}
-	return rules.Check(s.Program, file, owner.Config), nil
+	return rules.Check(s.Program, file, settings), nil
 }
 
 // Style returns how a file's project lays out comments. Defaults stand in for broken settings, which Check reports.

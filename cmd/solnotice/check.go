@@ -122,10 +122,15 @@ func (j *job) check(paths []string) (sources []source, findings []rules.Finding,
 	}
 	p := j.snapshot.Program
 	sources, results := analyse(j, paths, func(s source) result {
-		return result{rules.Check(p, s.File, s.project.Config), rules.Coverage(p, s.File, s.project.Config)}
+		found := rules.Check(p, s.File, s.config)
+		if len(found) > 0 {
+			j.locator.Prepare(s.File)
+		}
+		return result{found, rules.Coverage(p, s.File, s.config)}
 	})
-	for _, r := range results {
-		findings, coverage = append(findings, r.findings...), coverage.Add(r.coverage)
+	lists := make([][]rules.Finding, len(results))
+	for i, r := range results {
+		lists[i], coverage = r.findings, coverage.Add(r.coverage)
 	}
-	return sources, findings, coverage
+	return sources, slices.Concat(lists...), coverage
 }

@@ -71,7 +71,8 @@ func runFix(ctx context.Context, paths []string, options fixOptions) error {
 	}
 	f.countWhatStays(findings)
 	for _, s := range sources {
-		j.noteOnce(s.project.StyleProblem)
+		owner, _ := j.snapshot.Finder.ProjectOf(s.Path) // its settings have been read
+		j.noteOnce(owner.StyleProblem)
 	}
 
 	// From here a signal waits for a write to end. The second one ends the process at once.

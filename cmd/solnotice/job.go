@@ -13,6 +13,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"solnotice/analysis/config"
 	"solnotice/analysis/project"
 	"solnotice/analysis/syntax"
 	"solnotice/analysis/workspace"
@@ -129,10 +130,10 @@ func isFolder(path string) bool {
 	return err == nil && info.IsDir()
 }
 
-// source is a file that could be read, with its project.
+// source is a file that could be read, with its settings.
 type source struct {
 	*syntax.File
-	project *project.Project
+	config config.Config
 }
 
 // A project with fewer files is read before anyone could see a bar.
@@ -184,12 +185,12 @@ func analyse[T any](j *job, paths []string, work func(source) T) ([]source, []T)
 }
 
 func (j *job) read(path string) (source, error) {
-	owner, err := j.snapshot.Finder.ProjectOf(path)
+	settings, err := j.snapshot.Finder.ConfigOf(path)
 	if err != nil {
 		return source{}, err
 	}
 	file, err := j.snapshot.File(path)
-	return source{file, owner}, err
+	return source{file, settings}, err
 }
 
 func pathsOf(sources []source) []string {

@@ -45,7 +45,7 @@ func runSuggest(ctx context.Context, paths []string, format string, drafting inf
 		return err
 	}
 	p := j.snapshot.Program
-	sources, lacks := analyse(j, j.discover(), func(s source) []rules.Lack { return rules.Undocumented(p, s.File, s.project.Config) })
+	sources, lacks := analyse(j, j.discover(), func(s source) []rules.Lack { return rules.Undocumented(p, s.File, s.config) })
 	var decls []*syntax.Decl
 	for _, lack := range slices.Concat(lacks...) {
 		decls = append(decls, lack.Decl)

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"io"
 	"path/filepath"
+	"sync"
 
 	"solnotice/analysis/config"
 	"solnotice/analysis/rules"
@@ -59,10 +60,10 @@ type Finding struct {
 // Fails reports whether the finding makes `check` exit 1.
 func (f Finding) Fails() bool { return f.Severity != config.Info }
 
-// Locator works out places as seen from one folder.
+// Locator works out places as seen from one folder. It is safe for concurrent use.
 type Locator struct {
 	folder string
-	files  map[*syntax.File]locatedFile
+	files  sync.Map // from *syntax.File to locatedFile
 }
 
 type locatedFile struct {
@@ -72,7 +73,7 @@ type locatedFile struct {
 
 // NewLocator returns a locator that names files relative to folder.
 func NewLocator(folder string) *Locator {
-	return &Locator{folder: folder, files: map[*syntax.File]locatedFile{}}
+	return &Locator{folder: folder}
 }
 
 // Path returns an absolute path relative to the folder, with forward slashes.
@@ -122,13 +123,16 @@ func (l *Locator) Findings(findings []rules.Finding) []Finding {
 	return placed
 }
 
+// Prepare indexes a file's lines ahead of need, so that several goroutines can share that work.
+func (l *Locator) Prepare(file *syntax.File) { l.locate(file) }
+
 func (l *Locator) locate(file *syntax.File) locatedFile {
-	located, known := l.files[file]
+	located, known := l.files.Load(file)
 	if !known {
 		located = locatedFile{l.Path(file.Path), syntax.NewLines(file.Text)}
-		l.files[file] = located
+		l.files.Store(file, located)
 	}
-	return located
+	return located.(locatedFile)
 }
 
 // JSON prints a value as one indented object.

@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 	"io"
+	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -22,8 +23,8 @@ func (c *Check) Text(out io.Writer) error {
 	p := terminal.NewPrinter(out)
 	for _, f := range c.Findings {
 		colour := severityColours[f.Severity]
-		p.Printf("%s: %s: %s %s\n", terminal.Bold.Paint(fmt.Sprintf("%s:%d:%d", f.File, f.Line, f.Column)),
-			colour.Paint(string(f.Severity)), f.Message, terminal.Faint.Paint("["+f.Rule+"]"))
+		p.Line(terminal.Bold.Paint(f.File+":"+strconv.Itoa(f.Line)+":"+strconv.Itoa(f.Column)), plain(": "),
+			colour.Paint(string(f.Severity)), plain(": "), plain(f.Message), plain(" "), terminal.Faint.Paint("["+f.Rule+"]"))
 		f.frame(p, colour)
 	}
 	c.summary(p)
@@ -36,11 +37,15 @@ const maxFramePart = 120 // bytes
 
 func (f Finding) frame(p *terminal.Printer, colour terminal.Colour) {
 	before, marked := terminal.Clean(tail(f.before)), terminal.Clean(head(f.marked))
-	number := fmt.Sprintf("%5d", f.Line)
-	p.Printf("%s %s%s%s\n", terminal.Faint.Paint(number+" |"), before, marked, head(f.after))
-	p.Printf("%s %s%s\n\n", terminal.Faint.Paint(strings.Repeat(" ", len(number))+" |"),
-		strings.Repeat(" ", terminal.Width(before)), colour.Paint(strings.Repeat("^", max(terminal.Width(marked), 1))))
+	number := strconv.Itoa(f.Line)
+	gutter := strings.Repeat(" ", max(len(number), 5))
+	p.Line(terminal.Faint.Paint(gutter[len(number):]+number+" |"), plain(" "), plain(before), plain(marked), plain(head(f.after)))
+	p.Line(terminal.Faint.Paint(gutter+" |"), plain(strings.Repeat(" ", 1+terminal.Width(before))),
+		colour.Paint(strings.Repeat("^", max(terminal.Width(marked), 1))))
+	p.Line()
 }
+
+func plain(text string) terminal.Painted { return terminal.Plain.Paint(text) }
 
 func head(text string) string {
 	if len(text) <= maxFramePart {

@@ -17,6 +17,7 @@ type Colour string
 
 // The colours in use.
 const (
+	Plain  Colour = ""
 	Bold   Colour = "1"
 	Faint  Colour = "2"
 	Red    Colour = "31"
@@ -25,7 +26,7 @@ const (
 	Cyan   Colour = "36"
 )
 
-// Painted is an argument of Printf that is shown in colour on a terminal.
+// Painted is text that is shown in colour on a terminal.
 type Painted struct {
 	colour Colour
 	text   string
@@ -38,6 +39,7 @@ func (c Colour) Paint(text string) Painted { return Painted{c, text} }
 type Printer struct {
 	out    io.Writer
 	colour bool
+	line   []byte
 	err    error
 }
 
@@ -70,8 +72,21 @@ func (p *Printer) Printf(format string, args ...any) {
 	_, p.err = fmt.Fprintf(p.out, format, cleaned...)
 }
 
+// Line prints the parts and a line break. It is several times quicker than Printf.
+func (p *Printer) Line(parts ...Painted) {
+	if p.err != nil {
+		return
+	}
+	p.line = p.line[:0]
+	for _, part := range parts {
+		p.line = append(p.line, p.paint(part)...)
+	}
+	p.line = append(p.line, '\n')
+	_, p.err = p.out.Write(p.line)
+}
+
 func (p *Printer) paint(arg Painted) string {
-	if !p.colour || arg.text == "" {
+	if !p.colour || arg.colour == Plain || arg.text == "" {
 		return Clean(arg.text)
 	}
 	return "\x1b[" + string(arg.colour) + "m" + Clean(arg.text) + "\x1b[0m"
