@@ -44,12 +44,8 @@ func (d Draft) OriginName() string {
 	if d.Origin == nil {
 		return ""
 	}
-	name := d.Origin.Name
-	if d.Origin.Parent != nil {
-		name = d.Origin.Parent.Name + "." + name
-	}
 	line, _ := syntax.NewLines(d.Origin.File.Text).Position(d.Origin.NameSpan.Start)
-	return fmt.Sprintf("%s (%s:%d)", name, filepath.Base(d.Origin.File.Path), line)
+	return fmt.Sprintf("%s (%s:%d)", d.Origin.QualifiedName(), filepath.Base(d.Origin.File.Path), line)
 }
 
 // Options chooses how drafts are written. The zero value is the default.

@@ -126,10 +126,7 @@ func keyOf(file string, finding rules.Finding) key {
 // identify tells overloads apart by their types as written. A resolved signature would change when a struct gains a
 // field, or when a dependency is not installed.
 func identify(decl *syntax.Decl) string {
-	name := decl.Name
-	if decl.Parent != nil {
-		name = decl.Parent.Name + "." + name
-	}
+	name := decl.QualifiedName()
 	if decl.Kind != syntax.Function && decl.Kind != syntax.Event {
 		return name
 	}

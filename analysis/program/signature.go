@@ -142,10 +142,8 @@ func (w *typeWriter) writeNamed(written string, decl *syntax.Decl) {
 		w.WriteString(written)
 	case decl.Kind == syntax.ValueType && decl.Type != nil:
 		w.WriteString(canonical(decl.Type.Name))
-	case w.spelling == byName && decl.Parent != nil:
-		w.WriteString(decl.Parent.Name + "." + decl.Name)
 	case w.spelling == byName:
-		w.WriteString(decl.Name)
+		w.WriteString(decl.QualifiedName())
 	case decl.Kind == syntax.Struct:
 		w.writeTuple(decl, decl.Params)
 	case decl.Kind == syntax.Enum:

@@ -93,7 +93,6 @@ func (k Kind) IsContract() bool { return k == Contract || k == Interface || k ==
 
 // Decl is a declaration at the top level or in a contract. Fields that do not apply to its kind are zero.
 type Decl struct {
-	Kind     Kind
 	Name     string // the keyword for a constructor, fallback or receive; the library for a Using
 	NameSpan Span
 	Span     Span      // from its first token to its last, without comments
@@ -101,26 +100,34 @@ type Decl struct {
 	File     *File
 	Parent   *Decl // the enclosing contract, interface or library
 
+	Kind     Kind
 	Abstract bool
-	Bases    []Invocation
-	Members  []*Decl
+	Virtual  bool
+	Override bool
+	Global   bool // of a Using
+	Broken   bool // a syntax error outside its body and members means that the fields may be incomplete
+
+	Bases   []Invocation
+	Members []*Decl
 
 	Params     []Param // also a struct's fields and an enum's values
 	Returns    []Param
-	Type       *Type  // of a variable, under a value type, or after a Using's `for` (nil for `*`)
-	Visibility string // as written; empty when left out
-	Mutability string // as written: pure, view, payable, constant, immutable, transient or empty
-	Virtual    bool
-	Override   bool
+	Type       *Type    // of a variable, under a value type, or after a Using's `for` (nil for `*`)
+	Visibility string   // as written; empty when left out
+	Mutability string   // as written: pure, view, payable, constant, immutable, transient or empty
 	Overrides  []string // the names in override(A, Pkg.B)
 	Modifiers  []Invocation
-	Body       Span // of a function, modifier or contract, with its braces; empty when there is none
-	Value      Span // a variable's initial value
+	Body       Span     // of a function, modifier or contract, with its braces; empty when there is none
+	Value      Span     // a variable's initial value
+	Attached   []string // the functions in `using {f, Lib.g} for T`, which has no Name
+}
 
-	Attached []string // the functions in `using {f, Lib.g} for T`, which has no Name
-	Global   bool     // of a Using
-
-	Broken bool // a syntax error outside its body and members means that the fields may be incomplete
+// QualifiedName returns "Token.transfer", or the bare name of a declaration at the top level.
+func (d *Decl) QualifiedName() string {
+	if d.Parent == nil {
+		return d.Name
+	}
+	return d.Parent.Name + "." + d.Name
 }
 
 // IsPublic reports whether a function, constructor or variable can be reached from outside its contract.

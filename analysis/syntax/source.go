@@ -25,7 +25,8 @@ type codeToken struct {
 }
 
 // sources spares each file the cost of fresh memory for its tokens, which is more than that of finding them.
-var sources = sync.Pool{New: func() any { return new(source) }}
+// One starts with room for most files, since room that is never used costs nothing.
+var sources = sync.Pool{New: func() any { return &source{tokens: make([]codeToken, 0, 16<<10)} }}
 
 func (s *source) release() {
 	clear(s.comments)
@@ -48,13 +49,17 @@ func (s *source) lex(file *File) error {
 			opensLine, inMargin, indent = true, true, 0
 			at++
 			continue
-		case ' ', '\t':
+		case ' ':
 			start := at
-			for at < len(text) && (text[at] == ' ' || text[at] == '\t') {
-				at++
+			for at++; at < len(text) && text[at] == ' '; at++ {
 			}
 			if inMargin {
-				indent = int32(at - start + 3*strings.Count(text[start:at], "\t"))
+				indent += int32(at - start)
+			}
+			continue
+		case '\t':
+			if at++; inMargin {
+				indent += 4
 			}
 			continue
 		}
@@ -117,10 +122,7 @@ func (s *source) matchBraces() error {
 			brackets = max(brackets-1, 0)
 		case ';':
 			brackets = 0
-		default:
-			if s.tokens[i].kind != TokenWord {
-				continue
-			}
+		case 'a', 'c', 'e', 'f', 'i', 'l', 'm', 's': // as `assembly` and the words of mustOpenDeclaration start
 			if assembly == none && s.at(i) == "assembly" {
 				assembly, assemblyToken = len(open), i
 			}

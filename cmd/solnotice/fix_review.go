@@ -14,7 +14,6 @@ import (
 	"solnotice/analysis/rules"
 	"solnotice/analysis/syntax"
 	"solnotice/cmd/solnotice/review"
-	"solnotice/cmd/solnotice/terminal"
 	"solnotice/inference"
 )
 
@@ -123,7 +122,7 @@ func (r *reviewer) missingItem(ctx context.Context, need document.Need) review.I
 		},
 	}
 	if home != need.Body {
-		item.Remark = fmt.Sprintf("The notice goes on %s (%s), which only this implements.", terminal.NameOf(home), r.where(home))
+		item.Remark = fmt.Sprintf("The notice goes on %s (%s), which only this implements.", home.QualifiedName(), r.where(home))
 	}
 	return item
 }

@@ -151,21 +151,16 @@ func analyse[T any](j *job, paths []string, work func(source) T) ([]source, []T)
 	if len(paths) >= filesWorthABar {
 		bar = terminal.NewProgress(os.Stderr, "Reading", len(paths))
 	}
-	// A goroutine for each file would grow a new stack each time.
-	var workers sync.WaitGroup
-	var taken atomic.Int64
-	for range runtime.GOMAXPROCS(0) {
-		workers.Go(func() {
-			for i := taken.Add(1) - 1; i < int64(len(paths)); i = taken.Add(1) - 1 {
-				o := &outcomes[i]
-				if o.source, o.err = j.read(paths[i]); o.err == nil {
-					o.result = work(o.source)
-				}
-				bar.Step()
-			}
-		})
-	}
-	workers.Wait()
+	// All are read first, or a worker would often wait for an import that another is reading.
+	inParallel(len(paths), func(i int) {
+		outcomes[i].source, outcomes[i].err = j.read(paths[i])
+		bar.Step()
+	})
+	inParallel(len(paths), func(i int) {
+		if o := &outcomes[i]; o.err == nil {
+			o.result = work(o.source)
+		}
+	})
 	bar.Close()
 
 	var sources []source
@@ -182,6 +177,20 @@ func analyse[T any](j *job, paths []string, work func(source) T) ([]source, []T)
 		sources, results = append(sources, o.source), append(results, o.result)
 	}
 	return sources, results
+}
+
+// inParallel has one goroutine for each core, since one for each item would grow a new stack each time.
+func inParallel(items int, do func(i int)) {
+	var workers sync.WaitGroup
+	var taken atomic.Int64
+	for range runtime.GOMAXPROCS(0) {
+		workers.Go(func() {
+			for i := int(taken.Add(1)) - 1; i < items; i = int(taken.Add(1)) - 1 {
+				do(i)
+			}
+		})
+	}
+	workers.Wait()
 }
 
 func (j *job) read(path string) (source, error) {

@@ -94,11 +94,11 @@ func (j *job) warningsOf(tx render.Transaction, reading render.Reading, unresolv
 	}
 	for _, other := range unresolved {
 		if other.Function.Name == function.Name && len(warnings) < longestList {
-			warn("%s may be the one that is called, but %s", terminal.NameOf(other.Function), other.Reason)
+			warn("%s may be the one that is called, but %s", other.Function.QualifiedName(), other.Reason)
 		}
 	}
 	if reading.Notice.Renamed {
-		warn("the notice uses the parameter names of %s; a wallet that goes by this function's names shows it differently", terminal.NameOf(reading.Notice.From))
+		warn("the notice uses the parameter names of %s; a wallet that goes by this function's names shows it differently", reading.Notice.From.QualifiedName())
 	}
 	if version := p.Version(function.File); reading.Notice.Text != "" && !version.Publishes(function) {
 		warn("solc %s does not publish this notice, so no wallet shows it", version)
@@ -198,7 +198,7 @@ func (j *job) explainNoMatch(tx render.Transaction, contracts []*syntax.Decl, un
 		}
 	}
 	for _, other := range unresolved {
-		causes = append(causes, fmt.Sprintf("it may be %s, but %s", terminal.NameOf(other.Function), other.Reason))
+		causes = append(causes, fmt.Sprintf("it may be %s, but %s", other.Function.QualifiedName(), other.Reason))
 	}
 	slices.Sort(causes)
 	causes = slices.Compact(causes)

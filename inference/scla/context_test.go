@@ -125,10 +125,10 @@ func TestPictureHasALabelledBoxForEachFunction(t *testing.T) {
 		boxes, _ := layOut(c.graph)
 		for n, box := range boxes {
 			if !box.In(picture.Bounds()) || !hasInk(picture, box.Inset(2)) {
-				t.Errorf("%s has no label at %v", n.name(), box)
+				t.Errorf("%s has no label at %v", n.decl.QualifiedName(), box)
 			}
 			if n.depth > 0 && !hasInk(picture, image.Rect(box.Min.X-8, box.Min.Y, box.Min.X-1, box.Max.Y)) {
-				t.Errorf("no arrow reaches %s", n.name())
+				t.Errorf("no arrow reaches %s", n.decl.QualifiedName())
 			}
 		}
 	}

@@ -18,13 +18,6 @@ type node struct {
 	calls []*node // its modifiers, then its callees in the order written
 }
 
-func (n *node) name() string {
-	if n.decl.Parent == nil {
-		return n.decl.Name
-	}
-	return n.decl.Parent.Name + "." + n.decl.Name
-}
-
 // callGraph lists what runs for a call of fn, nearest first, each once. The facts say which functions those are, across
 // inheritance and libraries; the calls in each body say how they connect.
 func callGraph(p *program.Program, fn *syntax.Decl, f *facts.Facts) []*node {
@@ -128,7 +121,7 @@ func tree(root *node) (lines []string) {
 	shown := map[*node]bool{}
 	var show func(n *node, path []*node)
 	show = func(n *node, path []*node) {
-		line := strings.Repeat("  ", len(path)) + n.name()
+		line := strings.Repeat("  ", len(path)) + n.decl.QualifiedName()
 		switch {
 		case slices.Contains(path, n):
 			lines = append(lines, line+" (recursion)")

@@ -56,7 +56,7 @@ func (c *Context) PNG() ([]byte, error) {
 }
 
 func label(n *node) string {
-	name := n.name()
+	name := n.decl.QualifiedName()
 	return name[max(0, len(name)-maxLabel):]
 }
 

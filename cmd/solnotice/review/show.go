@@ -16,7 +16,7 @@ const (
 )
 
 func (s *session) showItem(item Item, number, total int) {
-	heading := fmt.Sprintf("[%d/%d] %s", number, total, terminal.NameOf(item.Code))
+	heading := fmt.Sprintf("[%d/%d] %s", number, total, item.Code.QualifiedName())
 	s.out.Printf("\n%s  %s\n", terminal.Bold.Paint(heading), terminal.Faint.Paint(item.Where))
 	if item.Remark != "" {
 		s.out.Printf("%s\n", item.Remark)

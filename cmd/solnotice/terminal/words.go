@@ -1,10 +1,6 @@
 package terminal
 
-import (
-	"fmt"
-
-	"solnotice/analysis/syntax"
-)
+import "fmt"
 
 // Count returns "1 file" or "2 files".
 func Count(n int, noun string) string {
@@ -12,12 +8,4 @@ func Count(n int, noun string) string {
 		return "1 " + noun
 	}
 	return fmt.Sprintf("%d %ss", n, noun)
-}
-
-// NameOf returns "Token.transfer", or the bare name of a declaration at the top level.
-func NameOf(decl *syntax.Decl) string {
-	if decl.Parent == nil {
-		return decl.Name
-	}
-	return decl.Parent.Name + "." + decl.Name
 }
