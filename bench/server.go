@@ -140,8 +140,8 @@ func keystrokes(e *editor, p *editedProject) []row {
 		}
 		spent[side], cpu[side] = spent[side]+time.Since(start), cpu[side]+e.cpuTime()-before
 	}
-	for round := 0; e.err == nil && (round < 3 || len(drafting) < minKeystrokes && round < 26); round++ {
-		e.open(other, functionName.ReplaceAllString(p.text, "function ${1}Of"+string(rune('A'+round%26))+"("))
+	for round := 0; e.err == nil && (round < 3 || len(drafting) < minKeystrokes && round < 26*26); round++ {
+		e.open(other, functionName.ReplaceAllString(p.text, fmt.Sprintf("function ${1}_%c_%c(", 'a'+round/26, 'a'+round%26)))
 		id, _ := e.begin("workspace/executeCommand", members{"command": "solnotice.documentFile", "arguments": []any{fileURI(other), false}})
 		typeWhile(0, &drafting, func() bool { return !e.answered(id) })
 		var result struct{ Drafted int }

@@ -69,7 +69,7 @@ func wantFallback(t *testing.T, options Options, reason string) {
 }
 
 func TestAGPUThatFailsHandsOverToTheCPU(t *testing.T) {
-	if !testkit.InChild(t, testkit.SoftwareGPU(t)...) {
+	if !testkit.InChild(t, append(testkit.SoftwareGPU(t), "XDG_CACHE_HOME="+t.TempDir())...) {
 		return
 	}
 	unloadable := altered(t, func(m *models.Model) { m.GPU.Encoder = m.GPU.Encoder[:100] })

@@ -33,8 +33,8 @@ func (d *Drafter) IndexEntries(ctx context.Context, entries []retrieval.Entry, p
 	return err
 }
 
-// IndexNow is IndexEntries for the documented functions at and below absolute paths, and in what those import.
-func (d *Drafter) IndexNow(ctx context.Context, snapshot *workspace.Snapshot, paths []string, progress func(done, total int)) error {
+// Index is IndexEntries for the documented functions at and below absolute paths, and in what those import.
+func (d *Drafter) Index(ctx context.Context, snapshot *workspace.Snapshot, paths []string, progress func(done, total int)) error {
 	entries, err := retrieval.Gather(ctx, snapshot, paths, authorSentence)
 	if err != nil {
 		return err

@@ -61,7 +61,7 @@ func TestSimilarFollowsTheWorkspace(t *testing.T) {
 		{"the caller's credit", "`owner`", ""}, // the verifier refuses it
 	} {
 		snapshot := files.Snapshot(map[string]string{bank: strings.Replace(documentedBank, step.old, step.new, 1)})
-		if err := drafter.IndexNow(t.Context(), snapshot, []string{root}, nil); err != nil {
+		if err := drafter.Index(t.Context(), snapshot, []string{root}, nil); err != nil {
 			t.Fatal(err)
 		}
 		if got := similar(0); got != step.want {

@@ -189,6 +189,7 @@ func TestADraftingFailureIsToldOnceAndTheRestGoesOn(t *testing.T) {
 		e.expect(name, missing)
 		e.apply(name, e.actions(name, "burn")[0])
 		e.expect(name)
+		e.awaitMethod("window/showMessage") // background drafting may be the one to tell
 		equal(t, e.shown(), []string{"solnotice: cannot draft notices: " + cure})
 	})
 }

@@ -2,6 +2,8 @@ package server
 
 import (
 	"context"
+	"crypto/sha256"
+	"encoding/hex"
 	"errors"
 	"maps"
 	"strings"
@@ -33,6 +35,12 @@ func (b buffer) with(mapper *position.Mapper) *buffer {
 	return &b
 }
 
+// digest is a short name for some content.
+func digest(content []byte) string {
+	sum := sha256.Sum256(content)
+	return hex.EncodeToString(sum[:8])
+}
+
 // lineBreak returns what ends the first line.
 func (b *buffer) lineBreak() string {
 	i := strings.IndexAny(b.text, "\r\n")
@@ -48,10 +56,10 @@ func (b *buffer) lineBreak() string {
 // didOpenParams differs from the library's in that it keeps the spelling of the URI.
 type didOpenParams struct {
 	TextDocument struct {
-		URI        string   `json:"uri"`
-		LanguageID string   `json:"languageId"`
-		Version    int32    `json:"version"`
-		Text       verbatim `json:"text"`
+		URI        string    `json:"uri"`
+		LanguageID string    `json:"languageId"`
+		Version    int32     `json:"version"`
+		Text       *verbatim `json:"text"`
 	} `json:"textDocument"`
 }
 
@@ -60,12 +68,22 @@ func isSolidity(named uri.URI, language string) bool {
 	return named != "" && named != "file://" && (strings.EqualFold(language, "solidity") || strings.HasSuffix(string(named), ".sol"))
 }
 
-func (s *server) didOpen(params *didOpenParams) {
+func (s *server) didOpen(_ context.Context, request *rpc.Request) (any, error) {
+	var params didOpenParams
+	err := request.Decode(&params)
 	item := params.TextDocument
+	if err == nil && item.Text == nil {
+		err = errors.New("the document has no text")
+	}
+	if err != nil {
+		s.textLost(request.Params, true, err)
+		return nil, err
+	}
 	if named := uri.URI(item.URI); isSolidity(named, item.LanguageID) {
 		opened := buffer{uri: named, path: s.view.Load().pathFor(named), version: item.Version}
-		s.setBuffer(opened.path, opened.with(position.ForBuffer(string(item.Text), s.client.encoding)))
+		s.setBuffer(opened.path, opened.with(position.ForBuffer(string(*item.Text), s.client.encoding)))
 	}
+	return nil, nil
 }
 
 // didChangeParams differs from the library's in that a change with a bad range cannot pass for the whole text.

@@ -8,7 +8,6 @@ import (
 	"go.lsp.dev/protocol"
 
 	"solnotice/analysis/document"
-	"solnotice/analysis/rules"
 	"solnotice/analysis/syntax"
 	"solnotice/analysis/workspace"
 	"solnotice/inference"
@@ -70,7 +69,7 @@ func (s *server) continuations(ctx context.Context, v *view, at *typingPlace) (f
 		return found
 	}
 
-	subject := subjectOf(snapshot, rules.Finding{Rule: rules.MissingNotice, File: file, Decl: decl})
+	subject := subjectOf(snapshot, missingNotice(decl))
 	drafts, err := s.continueDraft(ctx, subject, notice.Typed)
 	if err != nil {
 		s.draftingFailed(ctx, err)

@@ -169,6 +169,19 @@ func TestSettingsApplyAtOnceAndBrokenOnesAreReported(t *testing.T) {
 	e.expect(name)
 }
 
+func TestAKeptQuickFixFollowsTheLineLength(t *testing.T) {
+	const name = "src/Vault.sol"
+	for file, narrow := range map[string]string{".editorconfig": "[*]\nmax_line_length = 40", ".prettierrc": `{"printWidth": 40}`} {
+		e := start(t, setup{drafter: drafting("Takes the tokens and keeps them for later.")}, testkit.Sources{"package.json": "{}", name: vault})
+		rows := func(a action) int { return strings.Count(a.Edit.Changes[e.uri(name)][0].NewText, "///") }
+		e.open(name)
+		e.expect(name, missing)
+		equal(t, rows(e.actions(name, "deposit")[0]), 1)
+		e.save(file, narrow)
+		e.awaitAction(name, "deposit", func(first action) bool { return rows(first) == 2 })
+	}
+}
+
 func TestAnEditorThatCanWatchIsAskedTo(t *testing.T) {
 	registration := start(t, setup{watches: true}, nil).awaitMethod("client/registerCapability")
 	for _, want := range []string{"workspace/didChangeWatchedFiles", `"**/*.sol"`, `"**/*.toml"`} {

@@ -12,12 +12,6 @@ import (
 
 const maxDrafts = 3
 
-// draft is for a user who is waiting: background drafting makes way for it.
-func (s *server) draft(ctx context.Context, subject subject) ([]inference.Draft, error) {
-	defer s.lane.Claim()()
-	return s.drafter.Draft(ctx, subject.program, subject.source)
-}
-
 // draftFixes returns a fix for each distinct draft, best first. Choosing one is its review, so it is not marked.
 func (s *server) draftFixes(ctx context.Context, subject subject) (fixes []edit.Fix, err error) {
 	drafts, err := s.drafter.Draft(ctx, subject.program, subject.source)

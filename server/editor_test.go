@@ -24,8 +24,8 @@ import (
 	"solnotice/server"
 )
 
-// patience only turns a hang into a failure. No test passes because time went by.
-const patience = time.Minute
+// patience only turns a hang into a failure, so it is far more than a busy machine needs.
+const patience = 3 * time.Minute
 
 type object = map[string]any
 
@@ -474,6 +474,18 @@ func (e *editor) actions(name, piece string, only ...string) (actions []action) 
 		actions = append(actions, a)
 	}
 	return actions
+}
+
+// awaitAction asks until the first action is as wanted, since the protocol has no news of them.
+func (e *editor) awaitAction(name, piece string, wanted func(first action) bool) {
+	e.t.Helper()
+	for deadline := time.After(patience); !wanted(e.actions(name, piece)[0]); {
+		select {
+		case <-time.After(50 * time.Millisecond):
+		case <-deadline:
+			e.t.Fatalf("still offered %q", titles(e.actions(name, piece)))
+		}
+	}
 }
 
 func titles(actions []action) (titles []string) {

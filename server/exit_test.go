@@ -66,6 +66,7 @@ func TestWithoutTheRuntimeLibraryDiagnosticsGoOn(t *testing.T) {
 	e.replace(name, "@notice", "@dev")
 	e.expect(name, missing, missing)
 	equal(t, len(e.actions(name, "pause")), 0)
+	e.awaitMethod("window/showMessage") // background drafting may be the one to tell
 	if shown := e.shown(); len(shown) != 1 || !strings.Contains(shown[0], onnx.LibraryVariable) {
 		t.Errorf("the user was shown %q", shown)
 	}

@@ -7,7 +7,6 @@ import (
 	"os"
 	"os/exec"
 	"strings"
-	"sync/atomic"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -81,10 +80,10 @@ func vaultProject() testkit.Sources {
 
 // fakeDrafter drafts "Runs NAME in CONTRACT.", unless draft says otherwise.
 type fakeDrafter struct {
-	draft  func(ctx context.Context, decl *syntax.Decl) ([]inference.Draft, error)
-	llm    func(ctx context.Context) (inference.Draft, error)
-	index  func(ctx context.Context) error
-	device atomic.Value
+	draft   func(ctx context.Context, decl *syntax.Decl) ([]inference.Draft, error)
+	llm     func(ctx context.Context) (inference.Draft, error)
+	index   func(ctx context.Context) error
+	devices chan string // hears each one that is set
 
 	retriever *inference.Drafter // finds look-alikes, if set
 }
@@ -114,16 +113,18 @@ func (f *fakeDrafter) Continue(_ context.Context, _ *program.Program, _ *syntax.
 }
 
 func (f *fakeDrafter) UseDevice(device string) error {
-	f.device.Store(device)
+	if f.devices != nil {
+		f.devices <- device
+	}
 	return nil
 }
 
-func (f *fakeDrafter) IndexNow(ctx context.Context, snapshot *workspace.Snapshot, paths []string, progress func(int, int)) error {
+func (f *fakeDrafter) Index(ctx context.Context, snapshot *workspace.Snapshot, paths []string, progress func(int, int)) error {
 	switch {
 	case f.index != nil:
 		return f.index(ctx)
 	case f.retriever != nil:
-		return f.retriever.IndexNow(ctx, snapshot, paths, progress)
+		return f.retriever.Index(ctx, snapshot, paths, progress)
 	}
 	return nil
 }

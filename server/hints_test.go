@@ -79,10 +79,17 @@ func TestHintsArriveWithoutBeingWaitedFor(t *testing.T) {
 
 func TestOnlyWhatChangedIsDraftedAgain(t *testing.T) {
 	drafted := make(chan string, 10)
-	e := start(t, setup{drafter: &fakeDrafter{draft: func(_ context.Context, decl *syntax.Decl) ([]inference.Draft, error) {
-		drafted <- decl.Name
-		return nil, nil
-	}}}, vaultProject())
+	e := start(t, setup{drafter: &fakeDrafter{
+		draft: func(_ context.Context, decl *syntax.Decl) ([]inference.Draft, error) {
+			drafted <- decl.Name
+			return nil, nil
+		},
+		// This holds back the quick fixes, which come after it and ask for every draft again.
+		index: func(ctx context.Context) error {
+			<-ctx.Done()
+			return ctx.Err()
+		},
+	}}, vaultProject())
 	e.openText(typingIn, "contract C {\nfunction a() public {}\nfunction hidden() internal {}\nfunction b() public { 1; }\n}")
 	equal(t, <-drafted+<-drafted, "ab")
 	// The edit starts in a, so that would come first.

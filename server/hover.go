@@ -9,7 +9,6 @@ import (
 
 	"solnotice/analysis/program"
 	"solnotice/analysis/render"
-	"solnotice/analysis/rules"
 	"solnotice/analysis/syntax"
 	"solnotice/analysis/workspace"
 )
@@ -70,7 +69,8 @@ func (s *server) describe(ctx context.Context, snapshot *workspace.Snapshot, cal
 	case notice.Unknown:
 		return []string{"It may inherit a notice from a base that cannot be found."}
 	default:
-		drafts, err := s.draft(ctx, subjectOf(snapshot, rules.Finding{Rule: rules.MissingNotice, File: decl.File, Decl: decl}))
+		defer s.lane.Claim()()
+		drafts, err := s.drafter.Draft(ctx, snapshot.Program, subjectOf(snapshot, missingNotice(decl)).source)
 		if err != nil {
 			s.draftingFailed(ctx, err)
 		}

@@ -22,7 +22,7 @@ func (s *server) refreshIndex(ctx context.Context, v *view) error {
 		snapshot := s.read(v).snapshot
 		paths, _ := v.sources(snapshot) // what cannot be read is the business of the diagnostics
 		s.watch("indexed", v, snapshot, paths)
-		err := s.drafter.IndexNow(ctx, snapshot, slices.AppendSeq(slices.Clone(v.roots(snapshot)), maps.Keys(v.buffers)), nil)
+		err := s.drafter.Index(ctx, snapshot, slices.AppendSeq(slices.Clone(v.roots(snapshot)), maps.Keys(v.buffers)), nil)
 		if err == nil {
 			s.indexed.Add(1)
 		}

@@ -5,7 +5,6 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
-	"time"
 
 	"solnotice/inference"
 )
@@ -34,13 +33,7 @@ func TestALookAlikeGivesAQuickFixThatFollowsTheDisk(t *testing.T) {
 	offered := func(notice string) {
 		t.Helper()
 		want := "Add notice from Bank.withdraw (Bank.sol:4): " + ticks(notice)
-		for deadline := time.After(patience); e.actions("src/Safe.sol", "withdraw")[0].Title != want; {
-			select {
-			case <-time.After(50 * time.Millisecond): // the protocol has no news of quick fixes
-			case <-deadline:
-				t.Fatalf("offered %q, not %q", titles(e.actions("src/Safe.sol", "withdraw")), want)
-			}
-		}
+		e.awaitAction("src/Safe.sol", "withdraw", func(first action) bool { return first.Title == want })
 	}
 	offered("Withdraws ´sum´ to the caller.")
 	e.save("src/far/Bank.sol", contract("Bank", "/// @notice Pays ´amount´ out to the caller.", "amount"))

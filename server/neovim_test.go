@@ -38,7 +38,7 @@ contract Bank {
 		"my bank/src/Vault.sol": vault,
 	})
 
-	ctx, cancel := context.WithTimeout(t.Context(), 3*patience)
+	ctx, cancel := context.WithTimeout(t.Context(), 2*patience)
 	defer cancel()
 	nvim := exec.CommandContext(ctx, testkit.Tool(t, "nvim"), "--headless", "--clean", "-n", "-u", "NORC", "-l", script, name)
 	nvim.Dir = filepath.Join(root, "my bank")
@@ -57,6 +57,7 @@ contract Bank {
 	saved, err := os.ReadFile(filepath.Join(nvim.Dir, name))
 	must(t, err)
 	notice := testkit.MustCompile(t, testkit.SolcLatest, testkit.Sources{name: string(saved)}).Notice(name, "Bank", "withdraw(uint256)")
+	notice = strings.Join(strings.Fields(notice), " ") // a long one is wrapped
 	t.Log(seen.Title)
 	if _, offered, _ := strings.Cut(seen.Title, ": "); notice == "" || notice != offered {
 		t.Errorf("chose %q, and solc reads %q in:\n%s", seen.Title, notice, saved)

@@ -1,8 +1,6 @@
 package server
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
 	"os"
 	"path/filepath"
 
@@ -36,10 +34,4 @@ func saveInCache(page string) (string, error) {
 		return "", err
 	}
 	return path, os.WriteFile(path, []byte(page), 0o600)
-}
-
-// digest is a short name for some content.
-func digest(content []byte) string {
-	sum := sha256.Sum256(content)
-	return hex.EncodeToString(sum[:8])
 }

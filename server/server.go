@@ -37,7 +37,7 @@ type Drafter interface {
 	Continue(ctx context.Context, p *program.Program, decl *syntax.Decl, typed string) ([]inference.Draft, error)
 	UseDevice(device string) error
 
-	IndexNow(ctx context.Context, snapshot *workspace.Snapshot, paths []string, progress func(done, total int)) error
+	Index(ctx context.Context, snapshot *workspace.Snapshot, paths []string, progress func(done, total int)) error
 	Similar(ctx context.Context, p *program.Program, decl *syntax.Decl) (inference.Draft, bool)
 
 	// LLMModel is "" unless the user has set one up. DraftWithLLM is the only method that sends anything anywhere.
@@ -144,7 +144,7 @@ type route struct {
 func (s *server) newRoutes() map[string]route {
 	return map[string]route{
 		protocol.MethodInitialized:                        notification(s.initialized),
-		protocol.MethodTextDocumentDidOpen:                notification(s.didOpen),
+		protocol.MethodTextDocumentDidOpen:                {handle: s.didOpen},
 		protocol.MethodTextDocumentDidChange:              {handle: s.didChange},
 		protocol.MethodTextDocumentDidClose:               notification(s.didClose),
 		protocol.MethodTextDocumentDidSave:                notification(s.editorSawDiskChange),

@@ -18,14 +18,14 @@ func (e *editor) showing() [2]bool {
 }
 
 func TestSettingsApplyAtOnce(t *testing.T) {
-	drafter := &fakeDrafter{}
+	drafter := &fakeDrafter{devices: make(chan string, 10)}
 	e := start(t, setup{drafter: drafter, options: object{"ghostText": false, "device": "cpu"}}, vaultProject())
 	equal(t, e.showing(), [2]bool{true, false})
-	equal(t, drafter.device.Load(), "cpu")
+	equal(t, <-drafter.devices, "cpu")
 
 	e.configure(object{"solnotice": object{"inlayHints": false, "ghostText": true, "device": "webgpu"}})
 	equal(t, e.showing(), [2]bool{false, true})
-	e.await("the new device", func([]message) bool { return drafter.device.Load() == "webgpu" })
+	equal(t, <-drafter.devices, "webgpu")
 
 	e.configure(object{"solnotice": object{"inlayHints": "yes"}})
 	equal(t, e.showing(), [2]bool{false, true})

@@ -97,6 +97,20 @@ func TestAfterALostChangeNoEditIsOfferedUntilTheWholeTextComes(t *testing.T) {
 	}
 }
 
+// Taken for closed or empty, the file would get edits that were made for another text.
+func TestADocumentThatOpensWithoutItsTextGetsNoEdit(t *testing.T) {
+	const name = "src/Vault.sol"
+	for _, text := range []any{5, nil} {
+		e := start(t, setup{}, vaultProject())
+		e.texts[name], e.versions[name] = vault, 1
+		e.notify("textDocument/didOpen", object{"textDocument": object{"uri": e.uri(name), "version": 1, "text": text}})
+		if why := e.expect(name, "")[0].Message; !strings.Contains(why, "close it and open it again") {
+			t.Errorf("after %v: %s", text, why)
+		}
+		equal(t, e.execute("solnotice.documentWorkspace") == nil, true)
+	}
+}
+
 // Neovim sends such bytes as they are.
 func TestBytesThatAreNotUTF8KeepTheirPlaces(t *testing.T) {
 	const name, text = "src/Latin.sol", "/* caf\xe9 \xff\xfe \\ é */ contract C { function f() public {}\n/// @dev Caf\xe9.\nfunction g() public {} }"

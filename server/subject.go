@@ -29,6 +29,11 @@ func draftable(snapshot *workspace.Snapshot, decl *syntax.Decl) bool {
 	return rules.NeedsNotice(snapshot.Program, decl, config.Scope{Constructors: true, Variables: true, Events: true, Errors: true})
 }
 
+// missingNotice is the finding of a declaration with no notice, even where the project does not report it.
+func missingNotice(decl *syntax.Decl) rules.Finding {
+	return rules.Finding{Rule: rules.MissingNotice, File: decl.File, Decl: decl}
+}
+
 func subjectOf(snapshot *workspace.Snapshot, finding rules.Finding) subject {
 	return subjectsOf(snapshot, []rules.Finding{finding})[0]
 }

@@ -90,11 +90,8 @@ func TestAChangeToAnUnopenedFileAsksForAnotherPull(t *testing.T) {
 	const refresh = "workspace/diagnostic/refresh"
 	e := puller{start(t, setup{refreshes: true}, testkit.Sources{"foundry.toml": "", "src/IToken.sol": documentedInterface}), map[string]string{}}
 	equal(t, e.pull(), nil)
-	e.awaitMethod(refresh) // for the moment before the folders were watched
-	equal(t, e.pull(), nil)
-
 	e.save("src/IToken.sol", bareInterface)
-	for asked := 1; ; asked++ {
+	for asked := 0; ; asked++ {
 		e.await("another refresh", func(all []message) bool { return len(withMethod(all, refresh)) > asked })
 		if lines := e.pull(); lines != nil {
 			equal(t, lines, []string{"IToken.sol full [missing-notice]"})

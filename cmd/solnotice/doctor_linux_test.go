@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -18,32 +19,56 @@ type devicesJSON struct {
 	Timings   []inference.Timing
 }
 
-func TestASoftwareGPURunsWhenNamedAndLosesTheTiming(t *testing.T) {
+func (s shell) devices(args ...string) devicesJSON {
+	s.t.Helper()
+	return decode[devicesJSON](s.t, s.run(0, append([]string{"doctor", "--format", "json"}, args...)...))
+}
+
+func largeAndSmallJob(t *testing.T, device []string) shell {
 	many := header + "contract Many {\n" + strings.Repeat("    function pause() external {}\n", worthTimingDevices) + "}\n"
-	s := newShell(t, testkit.Sources{"Vault.sol": vault, "Many.sol": many}).with(testkit.SoftwareGPU(t)...).with("XDG_CACHE_HOME=" + t.TempDir())
-	doctor := func(args ...string) devicesJSON {
-		return decode[devicesJSON](t, s.run(0, append([]string{"doctor", "Vault.sol", "--format", "json"}, args...)...))
-	}
-	equal(t, "a small job's noise", s.run(0, "suggest", "Vault.sol", "--format", "json").stderr, "")
-	named := doctor("--device", "webgpu")
+	return newShell(t, testkit.Sources{"Vault.sol": vault, "Many.sol": many}).with(device...).with("XDG_CACHE_HOME=" + t.TempDir())
+}
+
+func TestASoftwareGPURunsWhenNamedAndLosesTheTiming(t *testing.T) {
+	s := largeAndSmallJob(t, testkit.SoftwareGPU(t))
+	named := s.devices("--device", "webgpu")
 	if named.Device != "webgpu" || named.Providers["WebGpuExecutionProvider"] <= named.Providers["CPUExecutionProvider"] || named.Timings != nil {
 		t.Errorf("got %+v", named)
 	}
 
-	equal(t, "a large job's noise", s.run(0, "suggest", "Many.sol", "--format", "json").stderr, "")
-	auto := doctor()
+	s.run(0, "doctor", "--time-devices") // unlike a large job's timing, it cannot run out of time
+	auto := s.devices()
 	if auto.Device != "cpu" || len(auto.Providers) != 1 || auto.Providers["CPUExecutionProvider"] == 0 || len(auto.Timings) == 0 {
 		t.Errorf("got %+v", auto)
 	}
-	s.run(0, "suggest", "Many.sol")
-	equal(t, "timings after another large job", doctor().Timings, auto.Timings)
+	equal(t, "a large job's noise", s.run(0, "suggest", "Many.sol", "--format", "json").stderr, "")
+	equal(t, "timings after it", s.devices().Timings, auto.Timings)
 }
 
-func TestTimingAMachineWithNoGPU(t *testing.T) {
-	s := newShell(t, nil).with(testkit.NoGPU(t)...).with("XDG_CACHE_HOME=" + t.TempDir())
+func TestOnlyALargeJobOfTheModelsTimesTheDevices(t *testing.T) {
+	s := largeAndSmallJob(t, testkit.NoGPU(t))
+	s.run(0, "suggest", "Vault.sol")
+	s.run(0, "suggest", "Many.sol", "--device", "cpu")
+	s.run(0, "suggest", "Many.sol", "--generator", "retrieval")
 	contains(t, s.run(0, "doctor").stdout, "CPUExecutionProvider", "--time-devices")
-	contains(t, s.run(0, "doctor", "--time-devices").stdout, "no GPU")
+	equal(t, "a large job's noise", s.run(0, "suggest", "Many.sol", "--format", "json").stderr, "")
 	contains(t, s.run(0, "doctor").stdout, "no GPU")
+}
+
+func TestTimingsThatCannotBeReadOrSavedLeaveTheCPU(t *testing.T) {
+	s := largeAndSmallJob(t, testkit.NoGPU(t))
+	s = s.with("XDG_CACHE_HOME=" + s.path("cache"))
+	contains(t, s.run(0, "doctor", "--time-devices").stdout, "no GPU")
+	saved, err := fs.Glob(os.DirFS(s.dir), "cache/solnotice/devices-*.json")
+	must(t, err)
+	s.write(saved[0], `[{"device": "web`)
+	if auto := s.devices(); auto.Device != "cpu" || auto.Timings != nil {
+		t.Errorf("got %+v", auto)
+	}
+
+	s = s.with("XDG_CACHE_HOME=" + s.path("Vault.sol")) // not even root can make a folder there
+	contains(t, s.run(2, "doctor", "--time-devices").stderr, "Vault.sol", "not a directory")
+	equal(t, "a large job's noise", s.run(0, "suggest", "Many.sol", "--format", "json").stderr, "")
 }
 
 // oldRuntime answers as ONNX Runtime 1.16 does: with its version, and with no newer API.
@@ -74,7 +99,7 @@ func TestOneWrongBitInTheModelNamesTheCureAndFindingsGoOn(t *testing.T) {
 	binary, err := os.ReadFile(testkit.Binary(t))
 	must(t, err)
 	weights := models.Shipped().Weights
-	binary[bytes.Index(binary, weights[:1024])+len(weights)/2] ^= 1
+	binary[bytes.Index(binary, weights)+len(weights)/2] ^= 1
 	damaged := filepath.Join(t.TempDir(), "solnotice")
 	must(t, os.WriteFile(damaged, binary, 0o700))
 

@@ -4,11 +4,13 @@ import (
 	"context"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"time"
 
 	"solnotice/cmd/solnotice/report"
 	"solnotice/cmd/solnotice/terminal"
 	"solnotice/inference"
+	"solnotice/inference/onnx"
 )
 
 const (
@@ -29,15 +31,25 @@ func runTimeDevices(ctx context.Context, format string) error {
 	return printResult(report.Timings(timings).Text)
 }
 
+// worthTiming is false for the other generators, which give the model one function at a time.
+func worthTiming(options inference.Options, functions int) bool {
+	return options.Device == inference.Auto && options.Generator == inference.ByModel && functions >= worthTimingDevices && inference.Timings() == nil
+}
+
 // timeDevicesAside keeps a driver's warnings, memory and crashes out of this process. If it fails, auto is the CPU.
 func timeDevicesAside(ctx context.Context) {
 	binary, err := os.Executable()
-	if err != nil {
+	library, libraryErr := onnx.Library()
+	if err != nil || libraryErr != nil {
 		return
 	}
 	ctx, cancel := context.WithTimeout(ctx, longestTiming)
 	defer cancel()
 	bar := terminal.NewProgress(os.Stderr, "Timing devices", 1)
 	defer bar.Close()
-	_ = exec.CommandContext(ctx, binary, "doctor", "--"+timeDevicesFlag).Run()
+	child := exec.CommandContext(ctx, binary, "doctor", "--"+timeDevicesFlag)
+	// A system may look for a missing driver in the working folder, where a repository could have put one.
+	child.Dir = filepath.Dir(binary)
+	child.Env = append(child.Environ(), onnx.LibraryVariable+"="+library)
+	_ = child.Run()
 }

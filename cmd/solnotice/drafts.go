@@ -38,7 +38,7 @@ func (j *job) newDrafter(ctx context.Context, options inference.Options) (*infer
 func (j *job) index(ctx context.Context, drafter *inference.Drafter) error {
 	bar := terminal.NewProgress(io.Discard, "", 0)
 	defer func() { bar.Close() }()
-	return drafter.IndexNow(ctx, j.snapshot, j.projectsAround(), func(done, total int) {
+	return drafter.Index(ctx, j.snapshot, j.projectsAround(), func(done, total int) {
 		if done == 0 {
 			bar = terminal.NewProgress(os.Stderr, "Indexing", total)
 		}
@@ -66,7 +66,7 @@ func (j *job) draftAll(ctx context.Context, options inference.Options, p *progra
 	if len(decls) == 0 {
 		return nil, nil
 	}
-	if options.Device == inference.Auto && len(decls) >= worthTimingDevices && inference.Timings() == nil {
+	if worthTiming(options, len(decls)) {
 		timeDevicesAside(ctx)
 	}
 	drafter, err := j.newDrafter(ctx, options)

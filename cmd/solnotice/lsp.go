@@ -45,7 +45,7 @@ func runLSP(ctx context.Context, drafting inference.Options, levelName string) e
 		drafting.Generator = inference.ByModel
 	}
 	drafting.LLM = drafting.LLM.WithEnvironment()
-	drafting.SpareCore = true               // for diagnostics
+	drafting.SpareCore = true
 	drafter, err := inference.New(drafting) // never closed, which could wait for work that nobody wants any more
 	if err != nil {
 		return err

@@ -13,8 +13,11 @@ import (
 	"go.uber.org/zap"
 )
 
-// Patterns match the names of the files on which findings depend.
-var Patterns = []string{"*.sol", "*.toml", "remappings.txt", "package.json", ".gitignore", "hardhat.config.*", "truffle*.js"}
+// Patterns match the names of the files on which findings and the layout of fixes depend.
+var Patterns = []string{
+	"*.sol", "*.toml", "remappings.txt", "package.json", ".gitignore", "hardhat.config.*", "truffle*.js",
+	".editorconfig", ".prettierrc*", "prettier.config.*",
+}
 
 // Watcher watches sets of folders, without their subfolders. It is safe for concurrent use.
 // Where the system refuses to watch, it logs why and reports nothing.
@@ -23,14 +26,15 @@ type Watcher struct {
 	log     *zap.Logger
 	reading sync.WaitGroup
 
+	// The reader of events must never wait for mu: on Windows, adding a folder waits until they have been read.
 	mu      sync.Mutex
 	sets    map[string]map[string]fs.FileInfo
-	watched map[string]fs.FileInfo
+	watched sync.Map // from a folder to its fs.FileInfo
 }
 
 // New returns a watcher that calls changed after each change.
 func New(changed func(), log *zap.Logger) *Watcher {
-	w := &Watcher{log: log, sets: map[string]map[string]fs.FileInfo{}, watched: map[string]fs.FileInfo{}}
+	w := &Watcher{log: log, sets: map[string]map[string]fs.FileInfo{}}
 	system, err := fsnotify.NewWatcher()
 	if err != nil {
 		log.Warn("cannot watch files: changes on disk will show at the next edit or save", zap.Error(err))
@@ -85,17 +89,18 @@ func (w *Watcher) Watch(set string, folders []string) (grew bool) {
 		maps.Copy(wanted, other)
 	}
 	maps.Copy(wanted, found)
-	for folder, info := range w.watched {
+	for key, value := range w.watched.Range {
+		folder, info := key.(string), value.(fs.FileInfo)
 		if now, ok := wanted[folder]; !ok || found[folder] != nil && !os.SameFile(info, now) {
 			_ = w.system.Remove(folder) // fails if the watch went with its folder
-			delete(w.watched, folder)
+			w.watched.Delete(folder)
 		}
 	}
 	for folder, info := range found {
-		if w.watched[folder] != nil {
+		// One that is refused stays listed, so that it is logged once.
+		if _, listed := w.watched.LoadOrStore(folder, info); listed {
 			continue
 		}
-		w.watched[folder] = info // even if refused, so that it is logged once
 		if err := w.system.Add(folder); err != nil {
 			w.log.Warn("cannot watch a folder", zap.String("folder", folder), zap.Error(err))
 		}
@@ -106,8 +111,9 @@ func (w *Watcher) Watch(set string, folders []string) (grew bool) {
 
 func (w *Watcher) matters(event fsnotify.Event) bool {
 	if event.Has(fsnotify.Remove | fsnotify.Rename) {
-		w.forget(event.Name)
-		return true // whatever its name, it may have been a folder or a link to one
+		// Whatever its name, it may have been a folder or a link to one. One made in its place needs a new watch.
+		w.watched.Delete(event.Name)
+		return true
 	}
 	if event.Has(fsnotify.Create) {
 		if info, err := os.Stat(event.Name); err == nil && info.IsDir() {
@@ -118,11 +124,4 @@ func (w *Watcher) matters(event fsnotify.Event) bool {
 		matched, _ := filepath.Match(pattern, filepath.Base(event.Name))
 		return matched
 	})
-}
-
-// forget drops a folder that is gone, so that one made in its place is watched afresh.
-func (w *Watcher) forget(folder string) {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	delete(w.watched, folder)
 }
