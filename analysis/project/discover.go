@@ -30,8 +30,11 @@ type Skip struct {
 
 // Discover finds the Solidity files at and below the paths. A search passes over whatever is not Source.
 // To name a path is to ask for it, so only an exclude in solnotice.toml overrules that.
-func (f *Finder) Discover(paths []string) Discovery {
-	s := &search{Finder: f, reported: map[string]bool{}, found: map[string]bool{}}
+func (f *Finder) Discover(paths []string) Discovery { return f.DiscoverEach(paths, func(string) {}) }
+
+// DiscoverEach is Discover, and tells of the files in folders as it meets them. Not all of those need be in the result.
+func (f *Finder) DiscoverEach(paths []string, meet func(path string)) Discovery {
+	s := &search{Finder: f, meet: meet, reported: map[string]bool{}, found: map[string]bool{}}
 	for _, path := range paths {
 		s.named(path)
 	}
@@ -42,6 +45,7 @@ func (f *Finder) Discover(paths []string) Discovery {
 type search struct {
 	*Finder
 	Discovery
+	meet     func(path string)
 	reported map[string]bool // the messages of Problems
 	found    map[string]bool // the real paths of Files
 }

@@ -91,6 +91,7 @@ func (w *walk) visit(c candidate, mode fs.FileMode) {
 		w.enter(w.folder(c.path), c.resolved)
 	case mode.IsRegular():
 		w.files = append(w.files, c)
+		w.meet(c.path)
 	default:
 		w.skip(c.path, "it is "+safefile.ErrNotRegular.Error())
 	}

@@ -122,7 +122,10 @@ func (s *source) matchBraces() error {
 			brackets = max(brackets-1, 0)
 		case ';':
 			brackets = 0
-		case 'a', 'c', 'e', 'f', 'i', 'l', 'm', 's': // as `assembly` and the words of mustOpenDeclaration start
+		default:
+			if s.tokens[i].kind != TokenWord {
+				continue
+			}
 			if assembly == none && s.at(i) == "assembly" {
 				assembly, assemblyToken = len(open), i
 			}

@@ -112,7 +112,7 @@ func asJSON(value any) func(io.Writer) error {
 // discover returns the files that the given paths stand for. A mistyped path must not look like a clean one, so a
 // folder without any is a problem, as is having nothing to do. An exclude is the project's own wish, and only noted.
 func (j *job) discover() []string {
-	found := j.snapshot.Finder.Discover(j.given)
+	found := j.searchAndReadAhead()
 	j.problem(found.Problems...)
 	for _, skip := range found.Skipped {
 		message := fmt.Errorf("skipped %s: %s", j.locator.Path(skip.Path), skip.Reason)
@@ -123,6 +123,26 @@ func (j *job) discover() []string {
 		}
 	}
 	return found.Files
+}
+
+// searchAndReadAhead gives a second core something to do during the search.
+func (j *job) searchAndReadAhead() project.Discovery {
+	met := make(chan string, 64)
+	go func() {
+		for path := range met {
+			_, _ = j.snapshot.File(path) // the snapshot keeps any error
+		}
+	}()
+	found := j.snapshot.Finder.DiscoverEach(j.given, func(path string) {
+		select {
+		case met <- path:
+		default:
+		}
+	})
+	close(met)
+	for range met { // the rest is left to those who need it
+	}
+	return found
 }
 
 func isFolder(path string) bool {
