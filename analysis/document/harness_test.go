@@ -20,18 +20,11 @@ import (
 	"solnotice/internal/testkit"
 )
 
-func qualified(decl *syntax.Decl) string {
-	if decl.Parent == nil {
-		return decl.Name
-	}
-	return decl.Parent.Name + "." + decl.Name
-}
-
 // standIn drafts a sentence that shows which declaration it came from and names each of its parameters.
 func standIn(_ *program.Program, decls []*syntax.Decl) ([]string, error) {
 	var texts []string
 	for _, decl := range decls {
-		text := "Runs " + qualified(decl)
+		text := "Runs " + decl.QualifiedName()
 		for _, param := range program.Params(decl) {
 			if param.Name != "" {
 				text += " with `" + param.Name + "`"
@@ -136,7 +129,7 @@ func (tr tree) find(name string) (*workspace.Snapshot, *syntax.Decl) {
 			tr.t.Fatal(err)
 		}
 		for decl := range file.All() {
-			if qualified(decl) == name {
+			if decl.QualifiedName() == name {
 				return snapshot, decl
 			}
 		}
@@ -183,10 +176,10 @@ func verifyFix(t *testing.T, solc testkit.Solc, before tree, old *testkit.Output
 	}
 	for _, finding := range findings {
 		if finding.Rule == rules.MissingNotice {
-			t.Errorf("%s is still reported", qualified(finding.Decl))
+			t.Errorf("%s is still reported", finding.Decl.QualifiedName())
 		}
 		if balance[finding.Rule]--; balance[finding.Rule] < 0 && (finding.Rule == rules.InvalidTag || finding.Rule == rules.UnknownReference) {
-			t.Errorf("the fix adds a finding to %s: %s", qualified(finding.Decl), finding.Message)
+			t.Errorf("the fix adds a finding to %s: %s", finding.Decl.QualifiedName(), finding.Message)
 		}
 	}
 	if _, again := after.fix(draft); len(again.Changes) > 0 {

@@ -1,16 +1,15 @@
 package document
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 
 	"solnotice/analysis/program"
 	"solnotice/analysis/syntax"
+	"solnotice/internal/lazy"
 )
 
 // reference matches a name with any members after it, such as order.maker.
-var reference = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[\pL\pN_$]+(\.[\pL\pN_$]+)*`) })
+var reference = lazy.Pattern(`[\pL\pN_$]+(\.[\pL\pN_$]+)*`)
 
 func nameAt(params []syntax.Param, i int) string {
 	if i < len(params) {

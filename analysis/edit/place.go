@@ -1,17 +1,14 @@
 package edit
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 
 	"solnotice/analysis/syntax"
+	"solnotice/internal/lazy"
 )
 
 // nextLineDirective matches the comments with which linters, formatters and analysers address the line below.
-var nextLineDirective = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)^/[/*]\s*([\w-]+[-: ]\s*(disable|ignore|enable)-next|(prettier|solcover|istanbul)[- ]ignore|nosemgrep)`)
-})
+var nextLineDirective = lazy.Pattern(`(?i)^/[/*]\s*([\w-]+[-: ]\s*(disable|ignore|enable)-next|(prettier|solcover|istanbul)[- ]ignore|nosemgrep)`)
 
 // place is where new lines can go above a declaration or its doc.
 type place struct {

@@ -2,15 +2,14 @@ package render
 
 import (
 	"math/big"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"solnotice/analysis/program"
 	"solnotice/analysis/render/abi"
 	"solnotice/analysis/syntax"
+	"solnotice/internal/lazy"
 )
 
 // maxExampleValues keeps an example of a huge fixed array out of a hover.
@@ -142,7 +141,7 @@ func (x *exampler) text(words []string) string {
 	return text
 }
 
-var wordPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[A-Z]?[a-z]+|[A-Z]+s?`) })
+var wordPattern = lazy.Pattern(`[A-Z]?[a-z]+|[A-Z]+s?`)
 
 // wordsOf splits `_tokenIds` into token and ids.
 func wordsOf(name string) []string {
