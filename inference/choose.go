@@ -55,18 +55,22 @@ func (s subject) candidates(sentences []beam.Hypothesis) []confidence.Candidate 
 	return candidates
 }
 
+func (s subject) function() confidence.Function {
+	// It has no words where it names a parameter past the last slot.
+	words, _ := tokens.SentenceWords(template.Sentences(s.decl, s.facts, s.spell)[0], s.input.Params)
+	return confidence.Function{Decl: s.decl, Input: s.input, Template: words}
+}
+
 // fromModel ranks the model's sentences by their expected rating.
 func (s subject) fromModel(sentences []beam.Hypothesis) []Draft {
-	all := s.candidates(sentences)
-	return s.ranked(all, func(c confidence.Candidate) confidence.Signals { return confidence.Measure(s.decl, s.input, c, all) })
+	f, all := s.function(), s.candidates(sentences)
+	return s.ranked(all, func(c confidence.Candidate) confidence.Signals { return f.Measure(c, all) })
 }
 
 // fromSignature ranks sentences that were written without the body. However likely, they are marked as doubtful.
 func (s subject) fromSignature(sentences, withBody []beam.Hypothesis) []Draft {
-	all, informed := s.candidates(sentences), s.candidates(withBody)
-	drafts := s.ranked(all, func(c confidence.Candidate) confidence.Signals {
-		return confidence.MeasureWithoutBody(s.decl, s.input, c, all, informed)
-	})
+	f, all, informed := s.function(), s.candidates(sentences), s.candidates(withBody)
+	drafts := s.ranked(all, func(c confidence.Candidate) confidence.Signals { return f.MeasureWithoutBody(c, all, informed) })
 	for i := range drafts {
 		drafts[i].LowConfidence = true
 	}

@@ -82,8 +82,16 @@ func flag(set bool) float64 {
 	return 0
 }
 
-// Measure describes one candidate among all that the search found for a function.
-func Measure(fn *syntax.Decl, input tokens.Input, c Candidate, all []Candidate) Signals {
+// Function is what candidates are compared with.
+type Function struct {
+	Decl     *syntax.Decl
+	Input    tokens.Input
+	Template []string // the words of the template's sentence
+}
+
+// Measure describes one candidate among all that the search found.
+func (f Function) Measure(c Candidate, all []Candidate) Signals {
+	fn, input := f.Decl, f.Input
 	name, said := stems(tokens.Lower(fn.Name)), stems(c.Words)
 	var slots []string
 	for i, param := range input.Params {
@@ -108,6 +116,11 @@ func Measure(fn *syntax.Decl, input tokens.Input, c Candidate, all []Candidate) 
 		"weakest_token":          c.Weakest,
 		"behind_best":            best - c.LogProb,
 		"agreement":              agreement(c, all),
+		"template_agreement":     metrics.RougeL(c.Words, f.Template) / 100,
+		"known_verb":             flag(english.Verbs[english.Stem(c.Words[0])]),
+		"read_only":              flag(fn.IsReadOnly()),
+		"says_with":              flag(slices.Contains(c.Words, "with")),
+		"mentions_contract":      flag(slices.Contains(c.Words, "contract")),
 		"length":                 math.Log(float64(len(c.Tokens))),
 		"input_length":           math.Log(float64(min(len(input.Words), tokens.MaxSource))),
 		"name_words_missing":     missing(name, said),
@@ -126,11 +139,11 @@ func Measure(fn *syntax.Decl, input tokens.Input, c Candidate, all []Candidate) 
 }
 
 // MeasureWithoutBody is Measure for a candidate that was written from the signature alone. informed were written from all the code.
-func MeasureWithoutBody(fn *syntax.Decl, input tokens.Input, c Candidate, all, informed []Candidate) Signals {
-	signals := Measure(fn, input, c, all)
+func (f Function) MeasureWithoutBody(c Candidate, all, informed []Candidate) Signals {
+	signals := f.Measure(c, all)
 	signals["body_unread"] = 1
 	signals["body_unread_agreement"] = agreement(c, informed)
-	for _, name := range []string{"log_probability", "input_length", "words_not_in_code", "parameters_named"} {
+	for _, name := range []string{"log_probability", "input_length"} {
 		signals["body_unread_"+name] = signals[name]
 	}
 	return signals

@@ -25,7 +25,7 @@ func Opposed(a, b string) bool {
 
 // direction rejects a sentence that has the effect the wrong way round.
 func (v *Verifier) direction(s sentence) error {
-	return errors.Join(v.verbDirection(s), v.changeDirection(s), v.movementDirection(s))
+	return errors.Join(v.verbDirection(s), v.negation(s), v.changeDirection(s), v.movementDirection(s))
 }
 
 func (v *Verifier) verbDirection(s sentence) error {
@@ -37,6 +37,22 @@ func (v *Verifier) verbDirection(s sentence) error {
 	for _, word := range v.name {
 		if Opposed(word, verb) && !slices.ContainsFunc(s.words, func(w string) bool { return strings.HasPrefix(w, strings.TrimSuffix(word, "e")) }) {
 			return fmt.Errorf("it says %q where the function's name says %q", verb, word)
+		}
+	}
+	return nil
+}
+
+var (
+	negates  = english.NewSet("not no non without")
+	negative = english.NewSet("not no non without never cannot nor neither none nothing except excluding exclude excludes excluded exempt exempts skipping ignoring avoids")
+)
+
+// negation rejects a sentence that keeps the word which the name denies, and drops the denial: "joinable" for NotJoinable.
+func (v *Verifier) negation(s sentence) error {
+	for i := 1; i < len(v.name); i++ {
+		denied := v.name[i]
+		if negates[v.name[i-1]] && !english.Prepositions[denied] && slices.Contains(s.words, denied) && !negative.Any(s.words) {
+			return fmt.Errorf("it says %q where the function's name says %q", denied, v.name[i-1]+" "+denied)
 		}
 	}
 	return nil

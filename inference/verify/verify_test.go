@@ -42,6 +42,7 @@ func TestEachCheckPassesATrueDraftAndRejectsAFalseOne(t *testing.T) {
 		{pull, "Transfers `amount` of `token` from `payer` to the contract.", "Transfers `amount` of `token` to `payer`.", "nothing moves to"},
 		{"function move(address from, address to) external virtual;", "Moves it from `from` to `to`.", "Moves it from `to` to `from`.", "nothing moves"},
 		{"function removeKeeper(address k) external virtual;", "Removes keeper `k`.", "Adds keeper `k`.", "name says"},
+		{"function makeNotJoinable(uint256 id) external virtual;", "Marks planet `id` as not joinable.", "Makes planet `id` joinable.", "name says"},
 		{"function unpause() external { _unpause(); }", "Unpauses the contract.", "Pauses the contract.", "name says"},
 		{raise, "Increases the cap by `n`.", "Sets the cap to `n`.", "in that way"},
 		{raise, "Adds `n` to the cap.", "Decreases the cap by `n`.", "in that way"},
