@@ -3,22 +3,23 @@ package server
 import (
 	"encoding/json"
 	"fmt"
-	"regexp"
 	"strconv"
 
 	"go.lsp.dev/uri"
+
+	"solnotice/internal/lazy"
 )
 
 // These find members in JSON that may be damaged. None matches inside a string, where a quote has a backslash.
 var (
-	textMethod    = regexp.MustCompile(`"method"\s*:\s*"textDocument\\?/did(Open|Change)"`)
-	uriMember     = regexp.MustCompile(`"uri"\s*:\s*("(?:[^"\\]|\\.)*")`)
-	versionMember = regexp.MustCompile(`"version"\s*:\s*(-?\d+)`)
+	textMethod    = lazy.Pattern(`"method"\s*:\s*"textDocument\\?/did(Open|Change)"`)
+	uriMember     = lazy.Pattern(`"uri"\s*:\s*("(?:[^"\\]|\\.)*")`)
+	versionMember = lazy.Pattern(`"version"\s*:\s*(-?\d+)`)
 )
 
 // refused looks at what is left of a message that was not read, in case it carried a buffer's text.
 func (s *server) refused(remains []byte, why error) {
-	if method := textMethod.FindSubmatch(remains); method != nil && s.phase == serving {
+	if method := textMethod().FindSubmatch(remains); method != nil && s.phase == serving {
 		s.textLost(remains, string(method[1]) == "Open", why)
 	}
 }
@@ -26,7 +27,7 @@ func (s *server) refused(remains []byte, why error) {
 // textLost records that the editor has a version of a buffer which we lack. Later changes would build another text than
 // the editor's under the same version, and edits made for that would land in the wrong places.
 func (s *server) textLost(remains []byte, opened bool, why error) {
-	quoted, digits := uriMember.FindSubmatch(remains), versionMember.FindSubmatch(remains)
+	quoted, digits := uriMember().FindSubmatch(remains), versionMember().FindSubmatch(remains)
 	var named uri.URI
 	if quoted == nil || digits == nil || json.Unmarshal(quoted[1], (*string)(&named)) != nil {
 		return

@@ -3,14 +3,15 @@ package location
 
 import (
 	"path"
-	"regexp"
 	"runtime"
 	"strings"
 
 	"go.lsp.dev/uri"
+
+	"solnotice/internal/lazy"
 )
 
-var drive = regexp.MustCompile(`^/[A-Za-z]:(/|$)`)
+var drive = lazy.Pattern(`^/[A-Za-z]:(/|$)`)
 
 // Path returns the clean, absolute path that a URI names, if it names a place on disk.
 func Path(location uri.URI) (string, bool) { return pathOn(runtime.GOOS, location) }
@@ -26,7 +27,7 @@ func pathOn(system string, location uri.URI) (string, bool) {
 		return path.Clean(name), isLocal
 	}
 	switch name = strings.ReplaceAll(name, `\`, "/"); {
-	case isLocal && drive.MatchString(name):
+	case isLocal && drive().MatchString(name):
 		// VS Code sends "c%3A" and Neovim "C:". Following a symlink, as imports do, gives the capital.
 		name = strings.ToUpper(name[1:3]) + path.Clean("/"+name[3:])
 	case host != "":

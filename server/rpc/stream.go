@@ -7,11 +7,12 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
-	"regexp"
 	"slices"
 	"strconv"
 
 	"go.lsp.dev/jsonrpc2"
+
+	"solnotice/internal/lazy"
 )
 
 const (
@@ -27,7 +28,7 @@ const (
 )
 
 // lengthHeader is not anchored at the start, so that it is also found right after the rest of a damaged message.
-var lengthHeader = regexp.MustCompile(`(?i)content-length:[ \t]*(\d{1,10})\s*$`)
+var lengthHeader = lazy.Pattern(`(?i)content-length:[ \t]*(\d{1,10})\s*$`)
 
 var (
 	errTooLarge = jsonrpc2.Errorf(jsonrpc2.InvalidRequest, "the message is larger than the limit of %d MiB", MaxMessage>>20)
@@ -138,7 +139,7 @@ func (s *stream) header(ctx context.Context) (int64, error) {
 		}
 		switch {
 		case len(bytes.TrimSpace(line)) > 0:
-			if match := lengthHeader.FindSubmatch(line); match != nil {
+			if match := lengthHeader().FindSubmatch(line); match != nil {
 				size, _ = strconv.ParseInt(string(match[1]), 10, 64) // 10 digits always fit
 			}
 			begun = true

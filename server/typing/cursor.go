@@ -2,16 +2,16 @@
 package typing
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"solnotice/analysis/syntax"
+	"solnotice/internal/lazy"
 )
 
 var (
-	beforeCursor = regexp.MustCompile(`^\x{feff}?([ \t]*)(///|/\*\*|\*)?[ \t]*(.*)$`)
-	identifier   = regexp.MustCompile(`^[\w$]*`)
+	beforeCursor = lazy.Pattern(`^\x{feff}?([ \t]*)(///|/\*\*|\*)?[ \t]*(.*)$`)
+	identifier   = lazy.Pattern(`^[\w$]*`)
 )
 
 // Cursor is a place in a comment, on a line that starts with that comment.
@@ -39,7 +39,7 @@ func At(file *syntax.File, offset int) (*Cursor, bool) {
 	if n := strings.IndexAny(text[offset:], "\r\n"); n >= 0 {
 		end = offset + n
 	}
-	parts := beforeCursor.FindStringSubmatch(text[start:offset])
+	parts := beforeCursor().FindStringSubmatch(text[start:offset])
 	c := &Cursor{Text: text, offset: offset, indent: parts[1], bullet: parts[2], words: parts[3], rest: text[offset:end]}
 	opensHere := c.bullet == "///" || c.bullet == "/**"
 	if opensHere != (comment.Span.Start >= start) || opensHere && comment.Span.Start != start+strings.Index(text[start:], c.bullet) {
@@ -69,14 +69,14 @@ func (c *Cursor) Decl(file *syntax.File) *syntax.Decl {
 // Name returns the span of the name that is being typed after a backtick, and what must follow it to close the backtick.
 func (c *Cursor) Name() (span syntax.Span, closer string, ok bool) {
 	typed := c.words[strings.LastIndex(c.words, "`")+1:]
-	if !c.inBackticks() || identifier.FindString(typed) != typed {
+	if !c.inBackticks() || identifier().FindString(typed) != typed {
 		return syntax.Span{}, "", false
 	}
 	span = syntax.Span{Start: c.offset - len(typed), End: c.offset}
 	if strings.Count(c.rest, "`")%2 == 0 {
 		return span, "`", true
 	}
-	span.End += len(identifier.FindString(c.rest))
+	span.End += len(identifier().FindString(c.rest))
 	return span, "", true
 }
 

@@ -70,7 +70,7 @@ func (n *Notice) rowsOf(written edit.Edit) (notice, tags []string) {
 // rows returns the lines of a comment that say something, without their bullets.
 func rows(comment string) (found []string) {
 	for _, line := range strings.FieldsFunc(comment, func(r rune) bool { return r == '\r' || r == '\n' }) {
-		parts := beforeCursor.FindStringSubmatch(strings.TrimSuffix(strings.TrimSpace(line), "*/"))
+		parts := beforeCursor().FindStringSubmatch(strings.TrimSuffix(strings.TrimSpace(line), "*/"))
 		if row := strings.TrimSpace(parts[3]); row != "" && !strings.HasPrefix(row, "//") {
 			found = append(found, row)
 		}

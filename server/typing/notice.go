@@ -1,12 +1,12 @@
 package typing
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"solnotice/analysis/natspec"
 	"solnotice/analysis/syntax"
+	"solnotice/internal/lazy"
 )
 
 const (
@@ -18,7 +18,7 @@ const (
 )
 
 // afterCursor matches what an editor may have closed by itself.
-var afterCursor = regexp.MustCompile("^(`?)[ \t]*(\\*/|$)")
+var afterCursor = lazy.Pattern("^(`?)[ \t]*(\\*/|$)")
 
 // Notice is a notice that is being typed, with the cursor at its end.
 type Notice struct {
@@ -38,7 +38,7 @@ type Notice struct {
 // Notice returns the notice at the cursor. There is none where more text would hide a doc, join a second notice, take
 // over another tag's lines or land in the middle of a sentence.
 func (c *Cursor) Notice(decl *syntax.Decl, version natspec.Version) (*Notice, bool) {
-	rest := afterCursor.FindStringSubmatch(c.rest)
+	rest := afterCursor().FindStringSubmatch(c.rest)
 	if rest == nil || rest[1] != "" && !c.inBackticks() || rest[2] != "" && !c.isBlock {
 		return nil, false
 	}
