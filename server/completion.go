@@ -74,7 +74,7 @@ func nameItems(at *typingPlace) (items []protocol.CompletionItem) {
 			TextEdit: &protocol.TextEdit{Range: at.buffer.mapper.Range(span), NewText: param.Name + closer},
 		}
 		if param.Type != nil {
-			item.Detail.Set(inert(at.decl.File.Slice(param.Type.Span)))
+			item.Detail.Set(inert(param.Type.Text))
 		}
 		items = append(items, item)
 	}

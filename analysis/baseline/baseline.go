@@ -133,7 +133,7 @@ func identify(decl *syntax.Decl) string {
 	types := make([]string, len(decl.Params))
 	for i, param := range decl.Params {
 		if param.Type != nil {
-			types[i] = strings.Join(strings.Fields(decl.File.Slice(param.Type.Span)), "")
+			types[i] = strings.Join(strings.Fields(param.Type.Text), "")
 		}
 	}
 	return asJSONText(name + "(" + strings.Join(types, ",") + ")")

@@ -55,7 +55,7 @@ func emptyArguments(decl *syntax.Decl) Arguments {
 	for _, param := range program.Params(decl) {
 		g := given{param: Argument{Name: param.Name}}
 		if param.Type != nil {
-			if g.param.Type = sourceText(decl.File.Slice(param.Type.Span)); g.param.Type == "" {
+			if g.param.Type = sourceText(param.Type.Text); g.param.Type == "" {
 				g.param.Type = param.Type.Name // the index of an array's getter is written nowhere
 			}
 		}

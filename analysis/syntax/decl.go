@@ -175,10 +175,10 @@ const (
 	FunctionType
 )
 
-// Type is a type as written.
+// Type is a type as written. Declarations may share one.
 type Type struct {
 	Kind    TypeKind
-	Span    Span
+	Text    string  // its source, with any comments
 	Name    string  // Elementary: "uint", "address payable". Named: "Pkg.Order"
 	Elem    *Type   // an array's element, a mapping's value
 	Length  string  // an array's length expression; empty when dynamic

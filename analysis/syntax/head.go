@@ -143,11 +143,11 @@ func readParam(node *Node) Param {
 }
 
 // unknownType stands in for a type that a syntax error has hidden, so that no reader meets nil.
-func unknownType(node *Node) *Type { return &Type{Kind: Named, Span: node.Span} }
+func unknownType(node *Node) *Type { return &Type{Kind: Named, Text: node.Text} }
 
 // readType returns nil for a node that is no type.
 func readType(node *Node) *Type {
-	t := Type{Span: node.Span}
+	t := Type{Text: node.Text}
 	switch node.Kind {
 	case "elementary_type":
 		t.Kind, t.Name = Elementary, node.Text

@@ -21,7 +21,7 @@ func find(file *syntax.File, name string) *syntax.Decl {
 	return nil
 }
 
-var ignoreSpans = cmpopts.IgnoreTypes(syntax.Span{})
+var ignoreSpans = cmp.Options{cmpopts.IgnoreTypes(syntax.Span{}), cmpopts.IgnoreFields(syntax.Type{}, "Text")}
 
 func TestDirectives(t *testing.T) {
 	file := parse(t, "\uFEFF"+`pragma solidity >=0.4.22/* or so */<0.9.0 || ^1.0;

@@ -81,6 +81,11 @@ func (p *plainReader) since(first int) Span {
 	return p.span(first, p.next)
 }
 
+func (p *plainReader) textSince(first int) string {
+	span := p.since(first)
+	return p.text[span.Start:span.End]
+}
+
 func (p *plainReader) name() (string, Span) {
 	first := p.next
 	word := p.take()
@@ -272,12 +277,26 @@ func (p *plainReader) parameter() Param {
 }
 
 func (p *plainReader) typeName() *Type {
+	first, t := p.next, elementaryTypes()[p.peek()]
+	if t == nil {
+		t = p.compoundType()
+	} else if p.take() == "address" && p.accept("payable") {
+		t = &Type{Kind: Elementary, Name: "address payable", Text: p.textSince(first)}
+	}
+	for p.accept("[") {
+		if t = (&Type{Kind: Array, Elem: t}); p.peek() != "]" {
+			length := p.expression()
+			t.Length = p.text[length.Start:length.End]
+		}
+		p.expect("]")
+		t.Text = p.textSince(first)
+	}
+	return t
+}
+
+func (p *plainReader) compoundType() *Type {
 	first, t := p.next, new(Type)
 	switch {
-	case classify(p.peek()) == typeWord:
-		if t.Kind, t.Name = Elementary, p.take(); t.Name == "address" && p.accept("payable") {
-			t.Name = "address payable"
-		}
 	case p.accept("mapping"):
 		p.expect("(")
 		key := p.parameter()
@@ -295,13 +314,7 @@ func (p *plainReader) typeName() *Type {
 	default:
 		t.Kind, t.Name = Named, p.path()
 	}
-	for t.Span = p.since(first); p.accept("["); t.Span = p.since(first) {
-		if t = (&Type{Kind: Array, Elem: t}); p.peek() != "]" {
-			length := p.expression()
-			t.Length = p.text[length.Start:length.End]
-		}
-		p.expect("]")
-	}
+	t.Text = p.textSince(first)
 	return t
 }
 

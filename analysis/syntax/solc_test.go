@@ -25,6 +25,14 @@ type outline struct {
 	Members          []outline
 }
 
+// typed leaves out the rest of a function type, whose source solc may extend to the next token.
+func typed(name, typeText string) string {
+	if strings.HasPrefix(typeText, "function") {
+		typeText = "function"
+	}
+	return typeText + " " + name
+}
+
 func outlineOf(decl *syntax.Decl) outline {
 	o := outline{Kind: decl.Kind, Name: decl.Name, Start: decl.Span.Start, Public: decl.IsPublic(), Virtual: decl.Virtual}
 	params := func(params []syntax.Param) (list []string) {
@@ -32,7 +40,7 @@ func outlineOf(decl *syntax.Decl) outline {
 			if p.Type == nil {
 				list = append(list, p.Name)
 			} else {
-				list = append(list, fmt.Sprint(p.Name, "@", p.Type.Span.Start))
+				list = append(list, typed(p.Name, p.Type.Text))
 			}
 		}
 		return list
@@ -60,7 +68,7 @@ func outlineOf(decl *syntax.Decl) outline {
 type solcNode struct {
 	NodeType, Name, Src, Kind, ContractKind, Visibility string
 	Virtual, IsConstructor                              bool
-	Body                                                *struct{ Src string }
+	Body, TypeName                                      *struct{ Src string }
 	Parameters, ReturnParameters                        struct{ Parameters []solcNode }
 	Nodes, Members, BaseContracts, Modifiers            []solcNode
 }
@@ -85,7 +93,7 @@ func solcOutlines(file *syntax.File, nodes []solcNode) (outlines []outline) {
 			if n.NodeType == "EnumValue" {
 				list = append(list, n.Name)
 			} else {
-				list = append(list, fmt.Sprint(n.Name, "@", solcSpan(n.Src).Start))
+				list = append(list, typed(n.Name, file.Slice(solcSpan(n.TypeName.Src))))
 			}
 		}
 		return list

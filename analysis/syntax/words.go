@@ -37,6 +37,17 @@ var wordClasses = sync.OnceValue(func() map[string]wordClass {
 	return classes
 })
 
+// elementaryTypes are shared by all declarations, since most types are of one word.
+var elementaryTypes = sync.OnceValue(func() map[string]*Type {
+	types := make(map[string]*Type, 128)
+	for word, class := range wordClasses() {
+		if class == typeWord {
+			types[word] = &Type{Kind: Elementary, Text: word, Name: word}
+		}
+	}
+	return types
+})
+
 func classify(token string) wordClass {
 	if token == "" || isDigit(token[0]) || wordLength(token) < len(token) || strings.HasPrefix(strings.TrimPrefix(token, "u"), "fixed") {
 		return otherWord

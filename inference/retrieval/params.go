@@ -19,7 +19,7 @@ func pairParams(source, target *syntax.Decl, sameUse map[string]string) map[stri
 	} {
 		for _, a := range source.Params {
 			for _, b := range target.Params {
-				if a.Name != "" && pairs[a.Name] == "" && !taken[b.Name] && fits(a.Name, b.Name) && typeOf(source, a) == typeOf(target, b) {
+				if a.Name != "" && pairs[a.Name] == "" && !taken[b.Name] && fits(a.Name, b.Name) && typeOf(a) == typeOf(b) {
 					pairs[a.Name], taken[b.Name] = b.Name, true
 				}
 			}
@@ -29,11 +29,11 @@ func pairParams(source, target *syntax.Decl, sameUse map[string]string) map[stri
 }
 
 // typeOf leaves out sizes and `payable`, which change nothing in a sentence.
-func typeOf(decl *syntax.Decl, param syntax.Param) string {
+func typeOf(param syntax.Param) string {
 	if param.Type == nil {
 		return ""
 	}
-	return typeDetail().ReplaceAllString(decl.File.Slice(param.Type.Span), "")
+	return typeDetail().ReplaceAllString(param.Type.Text, "")
 }
 
 var (

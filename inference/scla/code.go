@@ -17,8 +17,9 @@ var notPlain = lazy.Pattern(`[^A-Za-z0-9 .,:_()-]+`)
 
 // Code returns a declaration on one line of at most about budget tokens. A prompt must not take orders from a file,
 // so comments are left out, and strings are cut to a few plain words.
-func Code(decl *syntax.Decl, budget int) string {
-	text := decl.File.Slice(decl.Span)
+func Code(decl *syntax.Decl, budget int) string { return codeLine(decl.File.Slice(decl.Span), budget) }
+
+func codeLine(text string, budget int) string {
 	var line strings.Builder
 	end := 0
 	for _, token := range syntax.Tokens(text) {

@@ -81,7 +81,7 @@ func (c *Context) state() []string {
 		// A private variable is visible only where it is used.
 		for _, n := range c.graph {
 			if v := c.program.Lookup(n.decl.File, n.decl.Parent, name); v != nil && v.Kind == syntax.Variable && v.Type != nil {
-				return Code(&syntax.Decl{File: v.File, Span: v.Type.Span}, typeBudget) + " " + name
+				return codeLine(v.Type.Text, typeBudget) + " " + name
 			}
 		}
 		return name

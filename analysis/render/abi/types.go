@@ -179,7 +179,7 @@ func (r *resolver) resolve(in *syntax.Decl, written *syntax.Type, depth int) (*T
 	case syntax.Array:
 		return r.array(in, written, depth)
 	}
-	return nil, fmt.Errorf("%s cannot be passed in calldata", in.File.Slice(written.Span))
+	return nil, fmt.Errorf("%s cannot be passed in calldata", written.Text)
 }
 
 func (r *resolver) lookup(in *syntax.Decl, name string) (*syntax.Decl, error) {
