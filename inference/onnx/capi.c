@@ -14,14 +14,18 @@
 // The C API is a table of functions that only ever grows, so a place in it holds for every later version.
 enum {
   GetErrorMessage = 2,
+  CreateEnv = 3,
+  CreateCpuMemoryInfo = 69,
   AllocatorFree = 76,
   GetAllocatorWithDefaultOptions = 78,
+  ReleaseEnv = 92,
   ReleaseStatus = 93,
   ReleaseValue = 96,
   RunWithBinding = 133,
   BindInput = 136,
   BindOutputToDevice = 138,
   GetBoundOutputValues = 140,
+  RegisterAllocator = 176,
   AddExternalInitializersFromFilesInMemory = 279,
   SessionGetMemoryInfoForOutputs = 381,
 };
@@ -64,6 +68,31 @@ static const Base *base_of(void *library) {
 const char *capi_version(void *library) { return base_of(library) ? base_of(library)->version() : NULL; }
 
 void capi_open(void *library, unsigned version) { table = base_of(library)->table(version); }
+
+#ifdef __linux__
+#include "hugepages_linux.h"
+
+static void *weights_place;
+static void *describe(void *allocator) { return weights_place; }
+
+char *capi_use_huge_pages(void) {
+  enum { LOG_FATAL = 4, READ_ONLY_ALLOCATOR = 2, DEFAULT_MEMORY = 0 };
+  // Version 1 of OrtAllocator ends here.
+  static struct {
+    unsigned version;
+    void *allocate, *free, *describe;
+  } allocator = {1, hugepages_allocate, hugepages_free, describe};
+  void *environment;  // a process has only one, so this is the binding's
+  void *status = FUNCTION(void *, CreateEnv, int, const char *, void **)(LOG_FATAL, "", &environment);
+  if (status) return problem(status);
+  status = FUNCTION(void *, CreateCpuMemoryInfo, int, int, void **)(READ_ONLY_ALLOCATOR, DEFAULT_MEMORY, &weights_place);
+  if (!status) status = FUNCTION(void *, RegisterAllocator, void *, void *)(environment, &allocator);
+  FUNCTION(void, ReleaseEnv, void *)(environment);
+  return problem(status);
+}
+#else
+char *capi_use_huge_pages(void) { return NULL; }
+#endif
 
 char *capi_share_weights(void *options, void *weights, size_t size) {
   const void *name = WEIGHTS_FILE;

@@ -1,7 +1,7 @@
 package onnx
 
 // The Go binding copies every result to Go's memory, and reads shared weights only from a disk. This file adds the
-// calls that leave a tensor on its device, and that read the weights from the binary.
+// calls that leave a tensor on its device, that read the weights from the binary, and that keep them in huge pages.
 
 // #cgo linux LDFLAGS: -ldl
 // #include <stdlib.h>
@@ -61,6 +61,8 @@ func withLibrary(path string, start func(version string) error) error {
 	C.capi_open(library, apiVersion)
 	return nil
 }
+
+func useHugePages() error { return asError(C.capi_use_huge_pages()) }
 
 // shareWeights lends the weights until the session has been made.
 func shareWeights(options *ort.SessionOptions, weights []byte) error {

@@ -8,6 +8,8 @@ void capi_unload(void *library);
 const char *capi_version(void *library);
 // Takes a library that is known to have that version of the API. It comes before all the calls below.
 void capi_open(void *library, unsigned version);
+// Offers sessions an allocator for their weights alone, where the system has huge pages. Call it once.
+char *capi_use_huge_pages(void);
 char *capi_share_weights(void *options, void *weights, size_t size);
 char *capi_output_places(void *session, void **places, size_t count);
 char *capi_bind_input(void *binding, const char *name, void *value);

@@ -20,6 +20,7 @@ func useDevice(options *ort.SessionOptions, device string) error {
 	var err error
 	switch device {
 	case CPU:
+		return options.AddSessionConfigEntry("session.use_env_allocators", "1") // the one of useHugePages
 	case "webgpu":
 		err = options.AppendExecutionProvider("WebGPU", nil)
 	case "cuda":

@@ -2,6 +2,7 @@
 package onnx
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -74,5 +75,5 @@ func Start() (string, error) {
 	if err != nil {
 		return "", fmt.Errorf("%w: %s", err, cure)
 	}
-	return ort.GetVersion(), ort.DisableTelemetry()
+	return ort.GetVersion(), errors.Join(ort.DisableTelemetry(), useHugePages())
 }

@@ -9,6 +9,7 @@ import (
 	"strconv"
 
 	ort "github.com/yalue/onnxruntime_go"
+	"golang.org/x/sync/errgroup"
 	"golang.org/x/sys/cpu"
 
 	"solnotice/models"
@@ -17,6 +18,7 @@ import (
 // Options says where and how the network runs.
 type Options struct {
 	Device  string // CPU, which is the default, or one of GPUs
+	Cores   int    // how many the load may use
 	Profile string // a folder that receives the runtime's profiles on Close
 }
 
@@ -68,12 +70,20 @@ func Load(model *models.Model, options Options) (*Network, error) {
 	}
 	cache := layered("", manifest.Config.DecoderLayers)
 	all := slices.Concat([]string{"mask", "pointer_keys"}, layered("source_", manifest.Config.DecoderLayers), cache)
-	if n.encoder, err = load("encoder", graphs.Encoder, all, 0); err == nil {
-		if n.decoder, err = load("decoder", graphs.Decoder, cache, 2); err == nil {
-			n.keeper, err = load("keeper", model.Keeper, all, 0)
-		}
+	var aside errgroup.Group
+	loadEncoder := func() (err error) {
+		n.encoder, err = load("encoder", graphs.Encoder, all, 0)
+		return err
 	}
-	if err != nil {
+	if n.Device == CPU && options.Cores > 1 {
+		aside.Go(loadEncoder)
+	} else if err := loadEncoder(); err != nil {
+		return nil, err
+	}
+	if n.decoder, err = load("decoder", graphs.Decoder, cache, 2); err == nil {
+		n.keeper, err = load("keeper", model.Keeper, all, 0)
+	}
+	if err := cmp.Or(aside.Wait(), err); err != nil {
 		n.Close()
 		return nil, err
 	}
