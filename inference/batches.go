@@ -13,11 +13,17 @@ import (
 	"solnotice/inference/onnx"
 )
 
-// The most tokens in a batch, padding included. A CPU's batch should stay in its caches, and a GPU's should fill it.
+// The most room that a batch takes, in tokens. Each step reads all the decoder's weights, so a large batch shares that cost,
+// until it outgrows a CPU's caches.
 const (
-	cpuBatchTokens = 512
-	gpuBatchTokens = 512 * 64
+	editorBatchRoom = 768 // keeps a language server small
+	cpuBatchRoom    = 1408
+	gpuBatchRoom    = 512 * (64 + sentenceRoom)
+	sentenceRoom    = 32 // what the beams of one source take, beside its own tokens
 )
+
+// smallestShare is the fewest sources that are worth a core of their own.
+const smallestShare = 4
 
 // queue hands out batches of sources of like length, the longest first, so that the cores finish together.
 type queue struct {
@@ -42,11 +48,18 @@ func (q *queue) add(batch []int) {
 	slices.SortStableFunc(q.waiting, func(i, j int) int { return len(q.sources[j]) - len(q.sources[i]) })
 }
 
-func (q *queue) take(tokens int) (batch []int, sources [][]int) {
+// take gives no core more than its share of what is left, so that the last batches are small and none is long waited for.
+func (q *queue) take(room, cores int) (batch []int, sources [][]int) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	for len(q.waiting) > 0 && (batch == nil || (len(batch)+1)*len(sources[0]) <= tokens) {
-		batch, sources, q.waiting = append(batch, q.waiting[0]), append(sources, q.sources[q.waiting[0]]), q.waiting[1:]
+	if len(q.waiting) == 0 {
+		return nil, nil
+	}
+	fit, share := max(1, room/(len(q.sources[q.waiting[0]])+sentenceRoom)), max(smallestShare, (len(q.waiting)+cores-1)/cores)
+	count := min(fit, share, len(q.waiting))
+	batch, q.waiting = q.waiting[:count:count], q.waiting[count:]
+	for _, i := range batch {
+		sources = append(sources, q.sources[i])
 	}
 	return batch, sources
 }
@@ -68,12 +81,12 @@ func inBatches[R any](ctx context.Context, e *engine, sources [][]int,
 			var places []int
 			var results []R
 			err := e.use(ctx, len(sources), func(network *onnx.Network) (err error) {
-				tokens := gpuBatchTokens
+				room, cores := gpuBatchRoom, 1
 				if network.Device == onnx.CPU {
-					tokens = cpuBatchTokens
+					room, cores = e.batchRoom, e.cores()
 				}
 				var batch [][]int
-				if places, batch = q.take(tokens); len(batch) == 0 {
+				if places, batch = q.take(room, cores); len(batch) == 0 {
 					return nil
 				}
 				if results, err = run(ctx, network, batch, places); err != nil {

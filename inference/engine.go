@@ -31,6 +31,7 @@ type engine struct {
 	vocabulary func() (*tokens.Vocabulary, error)
 	cache      *lru.Cache[string, []beam.Hypothesis]
 	lanes      chan struct{} // one for each core that all callers together may use
+	batchRoom  int           // on a CPU
 
 	inUse   sync.RWMutex // read-locked by each batch, so that the network is not freed under it
 	closed  bool
@@ -53,11 +54,11 @@ func newEngine(model *models.Model, device string, spareCore bool) (*engine, err
 		}
 		return vocabulary, err
 	})
-	cores := min(runtime.GOMAXPROCS(0), mostCores)
+	cores, room := min(runtime.GOMAXPROCS(0), mostCores), cpuBatchRoom
 	if spareCore {
-		cores = max(1, min(runtime.GOMAXPROCS(0)-1, mostCoresBesideAnEditor))
+		cores, room = max(1, min(runtime.GOMAXPROCS(0)-1, mostCoresBesideAnEditor)), editorBatchRoom
 	}
-	return &engine{model: model, device: device, vocabulary: vocabulary, cache: cache, lanes: make(chan struct{}, cores)}, err
+	return &engine{model: model, device: device, vocabulary: vocabulary, cache: cache, lanes: make(chan struct{}, cores), batchRoom: room}, err
 }
 
 // Each core at work holds a batch in memory.
@@ -121,12 +122,12 @@ func (e *engine) load(inputs int) (network *onnx.Network, err error) {
 	} else if device == Auto {
 		device = fastest(savedTimings(e.model), inputs)
 	}
-	e.network, err = onnx.Load(e.model, onnx.Options{Device: device})
+	e.network, err = onnx.Load(e.model, onnx.Options{Device: device, Cores: e.cores()})
 	if err == nil || device == onnx.CPU || e.noFallback || device == e.device && errors.Is(err, onnx.ErrUnavailable) {
 		return e.network, err
 	}
 	problem := err
-	if e.network, err = onnx.Load(e.model, onnx.Options{Device: onnx.CPU}); err == nil {
+	if e.network, err = onnx.Load(e.model, onnx.Options{Device: onnx.CPU, Cores: e.cores()}); err == nil {
 		e.giveUp(device, problem)
 	}
 	return e.network, err

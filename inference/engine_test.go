@@ -55,18 +55,27 @@ func TestEachDamagedFileOfTheModelNamesTheCure(t *testing.T) {
 	}
 }
 
-func TestBatchesHoldEachSourceOnceWithinTheirSize(t *testing.T) {
-	var sources [][]int
-	for _, length := range []int{3, 12, 4, 5, 3, 4, 3} {
-		sources = append(sources, make([]int, length))
-	}
-	var got [][]int
-	for q := newQueue(sources); !q.empty(); {
-		batch, _ := q.take(10)
-		got = append(got, batch)
-	}
-	if want := [][]int{{1}, {3, 2}, {5, 0}, {4, 6}}; !slices.EqualFunc(got, want, slices.Equal) {
-		t.Errorf("got %v, want %v", got, want)
+func TestBatchesHoldEachSourceOnceWithinTheirRoomAndShare(t *testing.T) {
+	for _, c := range []struct {
+		lengths     []int
+		room, cores int
+		want        [][]int
+	}{
+		{[]int{3, 200, 4, 5, 3, 4, 3}, 2 * (5 + sentenceRoom), 1, [][]int{{1}, {3, 2}, {5, 0}, {4, 6}}},
+		{slices.Repeat([]int{3}, 11), cpuBatchRoom, 1, [][]int{{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10}}},
+		{slices.Repeat([]int{3}, 11), cpuBatchRoom, 2, [][]int{{0, 1, 2, 3, 4, 5}, {6, 7, 8, 9}, {10}}},
+	} {
+		var sources, got [][]int
+		for _, length := range c.lengths {
+			sources = append(sources, make([]int, length))
+		}
+		for q := newQueue(sources); !q.empty(); {
+			batch, _ := q.take(c.room, c.cores)
+			got = append(got, batch)
+		}
+		if !slices.EqualFunc(got, c.want, slices.Equal) {
+			t.Errorf("%v on %d cores: got %v, want %v", c.lengths, c.cores, got, c.want)
+		}
 	}
 }
 
