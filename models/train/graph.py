@@ -70,7 +70,9 @@ class Graph:
         return self.outputs[key]
 
     def model(self) -> onnx.ModelProto:
+        used = {name for node in self.graph.node for name in node.input} | set(self.renamed)
         for node in self.graph.node:
+            node.output[:] = [name if name in used else "" for name in node.output]  # no name, no work
             for names in node.input, node.output:
                 names[:] = [self.renamed.get(name, name) for name in names]
         versions = [helper.make_opsetid("", 21), helper.make_opsetid("com.microsoft", 1)]

@@ -11,6 +11,8 @@ from torch import Tensor, nn
 from graph import Graph, Shape, Weights
 from network import FARTHEST, MASKED, PAD, UNKNOWN, Attention, Config, FeedForward, Network, Norm, Positions
 
+Terms = list[str]  # one value, or two that the next norm adds
+
 
 def layered(c: Config, prefix: str, length: str) -> dict[str, Shape]:
     names = (f"{prefix}{part}_{i}" for i in range(c.decoder_layers) for part in ("keys", "values"))
@@ -66,25 +68,30 @@ class Floats:
     def rectified_linear(self, x: str, layer: nn.Linear) -> str:
         return self.linear(self.g("Relu", x), layer)
 
-    def norm(self, x: str, norm: Norm) -> str:
-        return self.g("SimplifiedLayerNormalization", x, self.exact(norm.weight), axis=-1, epsilon=1e-6, stash_type=1)
+    def norm(self, x: Terms, norm: Norm) -> tuple[str, str]:
+        """Returns the sum of x, and its norm. One node makes both."""
+        g, weight = self.g, self.exact(norm.weight)
+        if len(x) == 1:
+            return x[0], g("SimplifiedLayerNormalization", *x, weight, axis=-1, epsilon=1e-6, stash_type=1)
+        normed, _, _, total = g.several(4, "com.microsoft.SkipSimplifiedLayerNormalization", *x, weight, epsilon=1e-6)
+        return total, normed
 
-    def feed_forward(self, x: str, layer: FeedForward) -> str:
-        g, normed = self.g, self.norm(x, layer.norm)
+    def feed_forward(self, x: Terms, layer: FeedForward) -> Terms:
+        g, (total, normed) = self.g, self.norm(x, layer.norm)
         up = self.linear(normed, layer.up)
         if layer.gate:
-            return g("Add", x, self.linear(g("Mul", g("Gelu", self.linear(normed, layer.gate)), up), layer.down))
-        return g("Add", x, self.rectified_linear(up, layer.down))
+            return [total, self.linear(g("Mul", g("Gelu", self.linear(normed, layer.gate)), up), layer.down)]
+        return [total, self.rectified_linear(up, layer.down)]
 
-    def attend(self, x: str, layer: Attention, bias: str, source: list[str], past: list[str]) -> tuple[str, list[str]]:
+    def attend(self, x: Terms, layer: Attention, bias: str, source: list[str], past: list[str]) -> tuple[Terms, list[str]]:
         """Attends to a source's keys and values, or else to x's own after those of the past, and returns those too."""
-        normed = self.norm(x, layer.norm)
+        total, normed = self.norm(x, layer.norm)
         keys, values = source or [self.linear(normed, layer.k), self.linear(normed, layer.v)]
         inputs = self.linear(normed, layer.q), keys, values, "", "", bias, *past
         mixed, *present = self.g.several(
             1 + len(past), "com.microsoft.MultiHeadAttention", *inputs, num_heads=self.c.heads, scale=1.0
         )
-        return self.g("Add", x, self.linear(mixed, layer.o)), present
+        return [total, self.linear(mixed, layer.o)], present
 
     def biases(self, positions: Positions) -> str:
         """The bias [offsets, heads] for each offset from -FARTHEST to FARTHEST."""
@@ -101,13 +108,13 @@ class Floats:
         bias = g("Gather", self.biases(n.encoder_positions), g("Add", offsets, g.constant(FARTHEST)))
         bias = g("Add", g("Transpose", bias, perm=(2, 0, 1)), g("Unsqueeze", mask, second))
 
-        x = self.embed(source)
+        x = [self.embed(source)]
         for layer in n.encoder:
             x = self.feed_forward(self.attend(x, layer.attention, bias, [], [])[0], layer.feed_forward)
-        x = self.norm(x, n.encoder_norm)
-        values = [mask, self.linear(x, n.pointer_key)]
+        _, encoded = self.norm(x, n.encoder_norm)
+        values = [mask, self.linear(encoded, n.pointer_key)]
         for projection in (projection for layer in n.decoder for projection in (layer.cross.k, layer.cross.v)):
-            by_head = g("Reshape", self.linear(x, projection), g.constant([0, 0, c.heads, c.head_width]))
+            by_head = g("Reshape", self.linear(encoded, projection), g.constant([0, 0, c.heads, c.head_width]))
             values.append(g("Transpose", by_head, perm=(0, 2, 1, 3)))
         # The cache starts with an entry that no beam sees, because not every device takes an empty tensor.
         values += [g("Slice", value, g.constant([0]), second, g.constant([2])) for value in values[2:]]
@@ -128,7 +135,7 @@ class Floats:
         mask = g("Expand", "mask", g("Concat", g("Shape", tokens), g.constant([1]), axis=0))
         mask = g("Unsqueeze", mask, g.constant([1]))
 
-        x = self.embed(tokens)
+        x = [self.embed(tokens)]
         cache: list[str] = []
         for i, layer in enumerate(n.decoder):
             x, present = self.attend(x, layer.attention, bias, [], [f"keys_{i}", f"values_{i}"])
@@ -136,7 +143,7 @@ class Floats:
             x, cache = self.feed_forward(x, layer.feed_forward), cache + present
         for (name, shape), value in zip(cache_state(c, "entries").items(), cache, strict=True):
             g.output(f"next_{name}", value, shape)
-        generate, copy = self.choose(self.norm(x, n.decoder_norm))
+        generate, copy = self.choose(self.norm(x, n.decoder_norm)[1])
         g.output("generate", generate, ["batch", "beams", c.generated])
         g.output("copy", copy, ["batch", "beams", "length"])
         return g.model()
