@@ -45,7 +45,7 @@ def main(argv: list[str] | None = None) -> None:
     p.add_argument("out", type=Path, help="inference/confidence/calibration.json")
     p.add_argument("--rated", type=Path, nargs="+", required=True, help="files written by `solnotice-dev ratings --out`")
     p.add_argument("--valid", type=Path, required=True, help="the drafts of valid, from `solnotice-dev evaluate --out`")
-    p.add_argument("--share", type=float, default=0.72, help="the share of valid on which the model leads")
+    p.add_argument("--share", type=float, default=0.9, help="the share of valid on which the model leads")
     args = p.parse_args(argv)
     weights = fit([row for path in args.rated for row in rows(path)])
     calibration = {"weights": weights, "threshold": threshold(weights, rows(args.valid), args.share)}
