@@ -182,7 +182,7 @@ func timingsFile(model *models.Model) (string, error) {
 		return "", err
 	}
 	host, _ := os.Hostname()
-	key := sha256.Sum256(fmt.Append(nil, host, runtime.GOMAXPROCS(0), library, info.Size(), string(model.ManifestJSON)))
+	key := sha256.Sum256(fmt.Append(nil, host, runtime.NumCPU(), library, info.Size(), string(model.ManifestJSON)))
 	return filepath.Join(folder, "solnotice", fmt.Sprintf("devices-%x.json", key[:8])), nil
 }
 

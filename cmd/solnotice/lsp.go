@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"os"
+	"runtime"
 
 	"github.com/spf13/cobra"
 	"go.uber.org/zap"
@@ -50,6 +51,9 @@ func runLSP(ctx context.Context, drafting inference.Options, levelName string) e
 	if err != nil {
 		return err
 	}
+	// A thread that runs the model or waits for input keeps its place in Go's scheduler for up to 10 ms. With no place
+	// to spare, a keystroke waits that long. The drafter has counted the real cores by now.
+	runtime.GOMAXPROCS(runtime.GOMAXPROCS(0) + 2)
 	if _, err := drafter.LLMEndpoint(); err != nil && (wantsLLM || drafting.LLM.URL != "") {
 		logger.Warn("the LLM is off", zap.Error(err))
 	}
