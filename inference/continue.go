@@ -15,16 +15,14 @@ import (
 // Continue returns drafts whose Summary and Notice start with exactly what the user has typed. There may be none.
 // It always uses the local model.
 func (d *Drafter) Continue(ctx context.Context, p *program.Program, decl *syntax.Decl, typed string) ([]Draft, error) {
-	s, err := d.subject(p, decl)
-	if err != nil {
-		return nil, err
-	}
+	var s subject
+	var model []Draft
 	// While the user types along a draft, it stays put and costs nothing.
-	unforced, err := d.draftLocally(ctx, p, []*syntax.Decl{decl}, nil)
+	err := d.consultModel(ctx, p, []*syntax.Decl{decl}, func(_ int, found subject, drafts []Draft) { s, model = found, drafts })
 	if err != nil {
 		return nil, err
 	}
-	if drafts := s.continuing(typed, unforced[0]); len(drafts) > 0 || decl.Kind != syntax.Function {
+	if drafts := s.continuing(typed, choose(s, model)); len(drafts) > 0 || decl.Kind != syntax.Function {
 		return drafts, nil
 	}
 	query, ok := forcing(typed, s.vocabulary, s.input, s.vocabulary.Source(s.input.Words))

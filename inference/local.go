@@ -13,28 +13,36 @@ import (
 	"solnotice/inference/tokens"
 )
 
-// draftLocally is the model generator. Where a body leaves the model in doubt, it reads the signature again by itself.
+// draftLocally is the model generator.
 func (d *Drafter) draftLocally(ctx context.Context, p *program.Program, decls []*syntax.Decl, progress func(done int)) ([][]Draft, error) {
-	vocabulary, err := d.engine.vocabulary()
-	if err != nil {
-		return nil, err
-	}
-	inputs, err := d.extractAll(ctx, p, decls)
-	if err != nil {
-		return nil, err
-	}
 	drafts := make([][]Draft, len(decls))
 	var counting sync.Mutex
 	done := 0
-	finish := func(i int, s subject, model []Draft) {
+	err := d.consultModel(ctx, p, decls, func(i int, s subject, model []Draft) {
 		drafts[i] = choose(s, model)
 		counting.Lock()
 		defer counting.Unlock()
 		if done++; progress != nil {
 			progress(done)
 		}
+	})
+	if err != nil {
+		return nil, err
 	}
+	return drafts, nil
+}
 
+// consultModel calls finish with the model's drafts for each declaration, from several goroutines at once.
+// Where a body leaves the model in doubt, it reads the signature again by itself.
+func (d *Drafter) consultModel(ctx context.Context, p *program.Program, decls []*syntax.Decl, finish func(i int, s subject, model []Draft)) error {
+	vocabulary, err := d.engine.vocabulary()
+	if err != nil {
+		return err
+	}
+	inputs, err := d.extractAll(ctx, p, decls)
+	if err != nil {
+		return err
+	}
 	whole := make([][]string, len(decls))
 	for i, decl := range decls {
 		if decl.Kind == syntax.Function { // the model knows functions only
@@ -54,13 +62,10 @@ func (d *Drafter) draftLocally(ctx context.Context, p *program.Program, decls []
 		signatures[i] = features.Signature(decls[i])
 		resume[i] = func(second []beam.Hypothesis) { finish(i, s, append(model, s.fromSignature(second, first)...)) }
 	})
-	if err == nil {
-		err = d.read(ctx, vocabulary, signatures, func(i int, second []beam.Hypothesis) { resume[i](second) })
-	}
 	if err != nil {
-		return nil, err
+		return err
 	}
-	return drafts, nil
+	return d.read(ctx, vocabulary, signatures, func(i int, second []beam.Hypothesis) { resume[i](second) })
 }
 
 func (d *Drafter) extractAll(ctx context.Context, p *program.Program, decls []*syntax.Decl) ([]tokens.Input, error) {
