@@ -22,7 +22,7 @@ const scaleFactor = 10
 type solidityFiles map[string]string
 
 func readOpenZeppelin() (solidityFiles, error) {
-	files, root := solidityFiles{}, os.DirFS(filepath.Join("testdata", "node_modules", "@openzeppelin", "contracts"))
+	files, root := solidityFiles{}, os.DirFS(openZeppelin)
 	return files, fs.WalkDir(root, ".", func(path string, _ fs.DirEntry, err error) error {
 		if err != nil || filepath.Ext(path) != ".sol" {
 			return err

@@ -23,8 +23,6 @@ func init() { groups["draft"] = measureDrafts }
 
 const suggestRounds = 3
 
-var draftedProject = filepath.Join("testdata", "node_modules", "@openzeppelin", "contracts")
-
 func measureDrafts(ctx context.Context) ([]row, error) {
 	if err := useBuiltRuntime(); err != nil {
 		return nil, err
@@ -52,7 +50,7 @@ func useBuiltRuntime() error {
 
 // undrafted reads the project, and lists what `suggest` drafts.
 func undrafted() (*program.Program, []*syntax.Decl, error) {
-	root, err := filepath.Abs(draftedProject)
+	root, err := filepath.Abs(openZeppelin)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -98,7 +96,7 @@ func draftOneByOne(ctx context.Context) ([]time.Duration, error) {
 }
 
 func timeSuggest(ctx context.Context, cores, functions int) (time.Duration, error) {
-	command := exec.CommandContext(ctx, filepath.Join("bin", "solnotice"), "suggest", "--device", onnx.CPU, "--format", "json", draftedProject)
+	command := exec.CommandContext(ctx, filepath.Join("bin", "solnotice"), "suggest", "--device", onnx.CPU, "--format", "json", openZeppelin)
 	command.Env, command.Stderr = append(os.Environ(), fmt.Sprint("GOMAXPROCS=", cores)), os.Stderr
 	began := time.Now()
 	output, err := command.Output()

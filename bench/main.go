@@ -10,6 +10,7 @@ import (
 	"maps"
 	"os"
 	"os/signal"
+	"path/filepath"
 	"slices"
 )
 
@@ -18,6 +19,9 @@ type row struct {
 	work, beside, goal, measured string
 	met                          bool
 }
+
+// openZeppelin is the package that every group works on.
+var openZeppelin = filepath.Join("testdata", "node_modules", "@openzeppelin", "contracts")
 
 // groups is filled by the file of each group.
 var groups = map[string]func(context.Context) ([]row, error){}

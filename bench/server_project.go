@@ -22,7 +22,7 @@ var (
 
 func newEditedProject(root string) (*editedProject, error) {
 	sources := filepath.Join(root, "contracts")
-	if err := os.CopyFS(sources, os.DirFS(filepath.Join("testdata", "node_modules", "@openzeppelin", "contracts"))); err != nil {
+	if err := os.CopyFS(sources, os.DirFS(openZeppelin)); err != nil {
 		return nil, err
 	}
 	p := &editedProject{root: root, path: filepath.Join(sources, "Joined.sol")}

@@ -163,10 +163,12 @@ var (
 	receivers = english.NewSet("to recipient receiver dst")
 )
 
+func plainName(param string) string { return strings.ToLower(strings.Trim(param, "_")) }
+
 func (v *Verifier) sideByName(preposition, name string) error {
-	plain := strings.ToLower(strings.Trim(name, "_"))
+	plain := plainName(name)
 	counterpart := func(names english.Set) bool {
-		return slices.ContainsFunc(v.decl.Params, func(p syntax.Param) bool { return names[strings.ToLower(strings.Trim(p.Name, "_"))] })
+		return slices.ContainsFunc(v.decl.Params, func(p syntax.Param) bool { return names[plainName(p.Name)] })
 	}
 	if preposition == "to" && givers[plain] && counterpart(receivers) || preposition == "from" && receivers[plain] && counterpart(givers) {
 		return fmt.Errorf("nothing moves %s `%s`", preposition, name)

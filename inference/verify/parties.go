@@ -33,7 +33,7 @@ func (v *Verifier) callersFunds(s sentence) error {
 	}
 	if v.decl.Body.Empty() {
 		fromParameter = slices.ContainsFunc(v.decl.Params, func(p syntax.Param) bool {
-			return isType(p.Type, "address") && holders[strings.ToLower(strings.Trim(p.Name, "_"))]
+			return isType(p.Type, "address") && holders[plainName(p.Name)]
 		})
 	}
 	inCallersBooks := slices.ContainsFunc(v.facts.Writes, func(w facts.Write) bool { return len(w.Keys) > 0 && w.Keys[0].Kind == facts.Caller })
